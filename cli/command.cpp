@@ -1,0 +1,140 @@
+#include "command.h"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <type_traits>
+
+#include "stegpool/core/error.h"
+#include "stegpool/core/interrupt.h"
+#include "stegpool/core/parallel.h"
+#include "stegpool/core/progress.h"
+#include "stegpool/core/text.h"
+#include "stegpool/core/version.h"
+
+namespace stegpool::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kWrongUsage = 2;
+constexpr int kInterrupted = 130;
+
+template <class T>
+CLI::Option* add_option(CLI::App* app, const std::string& name, T& target,
+                        const std::string& help) {
+  // Paths go through strings: CLI11 would read them from a stream, which stops at a space.
+  if constexpr (std::is_same_v<T, Path>) {
+    const auto assign = [&target](const std::string& text) { target = text; };
+    return app->add_option_function<std::string>(name, assign, help)->type_name("PATH");
+  } else if constexpr (std::is_same_v<T, std::vector<Path>>) {
+    const auto assign = [&target](const CLI::results_t& all) {
+      target.assign(all.begin(), all.end());
+      return true;
+    };
+    // Without allow_extra_args(true), CLI11 does not take "[a,b]" for a list of two names.
+    return app->add_option(name, assign, help)->type_name("PATH")->type_size(1)->expected(1, -1);
+  } else {
+    return app->add_option(name, target, help);
+  }
+}
+
+void print_outcome(const Outcome& outcome, const CommonFlags& flags) {
+  if (flags.json) {
+    fmt::print("{}\n", json_text(outcome.json, 2));
+  } else if (!flags.quiet) {
+    fmt::print("{}", outcome.text);
+  }
+  if (std::fflush(stdout) != 0) throw Error("cannot write the result to standard output");
+}
+
+int fail(int status, std::string_view message) {
+  for (const std::string& line : CLI::detail::split(std::string(message), '\n')) {
+    fmt::print(stderr, "stegpool: {}\n", printable(line));
+  }
+  return status;
+}
+
+}  // namespace
+
+Command Command::subcommand(const std::string& name, const std::string& help) {
+  app_->require_subcommand(1);
+  return Command(app_->add_subcommand(name, help));
+}
+
+template <class T>
+Command& Command::option(const std::string& name, T& target, const std::string& help) {
+  CLI::Option* added = add_option(app_, name, target, help);
+  if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    added->capture_default_str();
+  }
+  return *this;
+}
+
+template <class T>
+Command& Command::required(const std::string& name, T& target, const std::string& help) {
+  add_option(app_, name, target, help)->required();
+  return *this;
+}
+
+Command& Command::flag(const std::string& name, bool& target, const std::string& help) {
+  app_->add_flag(name, target, help);
+  return *this;
+}
+
+void Command::runs(std::function<Outcome(const CommonFlags&)> action) {
+  auto flags = std::make_shared<CommonFlags>();
+  app_->add_option("--threads", flags->threads, "Threads to use; by default, one for each core")
+      ->check(CLI::Range(0, 1024).description(""));
+  flag("--force", flags->force, "Replace outputs that exist");
+  flag("--quiet", flags->quiet, "Print no progress and no summary");
+  flag("--json", flags->json, "Print the result as JSON");
+  app_->callback([flags, action = std::move(action)] {
+    show_progress(!flags->quiet && isatty(STDERR_FILENO) != 0);
+    Outcome outcome;
+    with_threads(flags->threads, [&] { outcome = action(*flags); });
+    print_outcome(outcome, *flags);
+    if (outcome.status != 0) throw CLI::RuntimeError(outcome.status);
+  });
+}
+
+int run_program(int argc, const char* const* argv, void (*add_commands)(Command)) {
+  try {
+    CLI::App app("Batch steganography and pooled steganalysis", "stegpool");
+    app.set_version_flag("--version", fmt::format("stegpool {}", version()));
+    add_commands(Command(&app));
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::RuntimeError& finished) {
+      return finished.get_exit_code();
+    } catch (const CLI::ParseError& error) {
+      return app.exit(error) == 0 ? 0 : kWrongUsage;
+    }
+    return 0;
+  } catch (const Interrupted& stop) {
+    return fail(kInterrupted, stop.what());
+  } catch (const UsageError& error) {
+    return fail(kWrongUsage, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(kFailed, "out of memory; try fewer --threads, or fewer images");
+  } catch (const std::exception& error) {
+    return fail(kFailed, error.what());
+  }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
+#define STEGPOOL_OPTION_TYPE(T)                                                  \
+  template Command& Command::option(const std::string&, T&, const std::string&); \
+  template Command& Command::required(const std::string&, T&, const std::string&)
+// NOLINTEND(bugprone-macro-parentheses)
+STEGPOOL_OPTION_TYPE(int);
+STEGPOOL_OPTION_TYPE(std::size_t);
+STEGPOOL_OPTION_TYPE(double);
+STEGPOOL_OPTION_TYPE(std::string);
+STEGPOOL_OPTION_TYPE(Path);
+STEGPOOL_OPTION_TYPE(std::optional<std::size_t>);
+STEGPOOL_OPTION_TYPE(std::optional<double>);
+STEGPOOL_OPTION_TYPE(std::vector<std::string>);
+STEGPOOL_OPTION_TYPE(std::vector<Path>);
+
+}  // namespace stegpool::cli

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "command.h"
+
+namespace stegpool::cli {
+
+// Each is defined in the file of its name, and adds its commands to `program`.
+
+}  // namespace stegpool::cli

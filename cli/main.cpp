@@ -1,0 +1,36 @@
+#include <malloc.h>
+
+#include <csignal>
+
+#include "commands.h"
+#include "stegpool/core/interrupt.h"
+
+namespace stegpool::cli {
+namespace {
+
+void add_commands([[maybe_unused]] Command program) {}
+
+void stop_on_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { request_interrupt(); };
+  action.sa_flags = SA_RESETHAND;  // a second Ctrl-C kills
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  // A file size limit then fails the write, like a full disk, and the output is removed.
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+// By default glibc returns each image's planes to the system, and the next image faults them in.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
+}  // namespace
+}  // namespace stegpool::cli
+
+int main(int argc, char** argv) {
+  stegpool::cli::stop_on_signals();
+  stegpool::cli::keep_freed_memory();
+  return stegpool::cli::run_program(argc, argv, stegpool::cli::add_commands);
+}

@@ -1,0 +1,1 @@
+stegpool_module(cost USES image)

@@ -1,0 +1,1 @@
+stegpool_module(detect USES features learn spread)

@@ -1,0 +1,1 @@
+stegpool_module(experiment USES detect report)

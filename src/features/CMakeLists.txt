@@ -1,0 +1,1 @@
+stegpool_module(features USES image)

@@ -1,0 +1,1 @@
+stegpool_module(image USES core PRIVATE JPEG::JPEG)

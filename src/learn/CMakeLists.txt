@@ -1,0 +1,1 @@
+stegpool_module(learn USES core PRIVATE PkgConfig::openblas)

@@ -1,0 +1,1 @@
+stegpool_module(message USES spread PRIVATE PkgConfig::sodium)

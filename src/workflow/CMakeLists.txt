@@ -1,0 +1,1 @@
+stegpool_module(workflow USES experiment message net)
