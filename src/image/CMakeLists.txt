@@ -1,1 +1,1 @@
-stegpool_module(image USES core PRIVATE JPEG::JPEG)
+stegpool_module(image USES core PRIVATE JPEG::JPEG PNG::PNG PkgConfig::tiff)
