@@ -5,5 +5,6 @@
 namespace stegpool::cli {
 
 // Each is defined in the file of its name, and adds its commands to `program`.
+void add_prepare(Command program);
 
 }  // namespace stegpool::cli

@@ -8,7 +8,7 @@
 namespace stegpool::cli {
 namespace {
 
-void add_commands([[maybe_unused]] Command program) {}
+void add_commands(Command program) { add_prepare(program); }
 
 void stop_on_signals() {
   struct sigaction action {};
