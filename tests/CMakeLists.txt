@@ -19,3 +19,7 @@ foreach(module IN LISTS STEGPOOL_MODULES)
                          NO_PRETTY_VALUES)
   endif()
 endforeach()
+
+# The oracle for our own SVM solver.
+find_library(LIBLINEAR linear REQUIRED)
+target_link_libraries(learn_test PRIVATE ${LIBLINEAR})
