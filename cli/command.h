@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "stegpool/core/files.h"
@@ -36,6 +37,14 @@ struct Outcome {
 template <class Result>
 Outcome outcome_of(const Result& result) {
   return {.json = Json(result), .text = summary(result)};
+}
+
+/// An option's help, followed by the names in a table of methods.
+template <class Table>
+std::string one_of(std::string help, const Table& table) {
+  const char* separator = ": ";
+  for (const auto& entry : table) help.append(std::exchange(separator, ", ")).append(entry.name);
+  return help;
 }
 
 /// Declares a command's arguments. A name without dashes is positional.

@@ -5,6 +5,9 @@
 namespace stegpool::cli {
 
 // Each is defined in the file of its name, and adds its commands to `program`.
+void add_simulate(Command program);
+void add_costs(Command program);
+void add_features(Command program);
 void add_prepare(Command program);
 
 }  // namespace stegpool::cli

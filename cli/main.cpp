@@ -8,7 +8,12 @@
 namespace stegpool::cli {
 namespace {
 
-void add_commands(Command program) { add_prepare(program); }
+void add_commands(Command program) {
+  add_simulate(program);
+  add_costs(program);
+  add_features(program);
+  add_prepare(program);
+}
 
 void stop_on_signals() {
   struct sigaction action {};

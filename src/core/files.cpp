@@ -101,6 +101,12 @@ void OutputFile::write(ByteView bytes) {
 
 void OutputFile::write(std::string_view text) { write(bytes_of(std::span(text))); }
 
+void OutputFile::rewrite_start(std::string_view text) {
+  if (lseek(descriptor_, 0, SEEK_SET) < 0) throw_errno(path_, "write");
+  write(text);
+  if (lseek(descriptor_, 0, SEEK_END) < 0) throw_errno(path_, "write");
+}
+
 void OutputFile::commit() {
   if (temporary_.empty()) {
     const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);

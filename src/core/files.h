@@ -33,6 +33,8 @@ class OutputFile {
 
   void write(ByteView bytes);
   void write(std::string_view text);
+  /// Replaces the first bytes, for a header that depends on what followed it.
+  void rewrite_start(std::string_view text);
   void commit();
 
  private:

@@ -40,7 +40,7 @@ CoverList list_covers(std::span<const InputFile> files) {
     try {
       ids[i] = cover_digest(files[i].path);
     } catch (const Error& error) {
-      faults[i] = error.what();
+      faults[i] = cause_of(error);
     }
     progress.advance();
   });
@@ -73,7 +73,8 @@ double Embedder::rate(const Payload& payload) const {
 CoefficientPlane Embedder::stego(double rate, Seed seed) const {
   CoefficientPlane stego = cover_;
   const double bits = std::min(rate * static_cast<double>(size_.elements), profile_.capacity());
-  if (bits > 0) simulate_changes(costs_, profile_.carrying(bits).multiplier, seed, stego.coefficients);
+  if (bits > 0)
+    simulate_changes(costs_, profile_.carrying(bits).multiplier, seed, stego.coefficients);
   return stego;
 }
 

@@ -6,6 +6,7 @@
 
 #include "stegpool/core/inputs.h"
 #include "stegpool/core/random.h"
+#include "stegpool/core/skipped.h"
 #include "stegpool/cost/methods.h"
 #include "stegpool/embed/cost_profile.h"
 
@@ -18,11 +19,6 @@ struct Cover {
 
   /// An Error, with the file's name, if it no longer holds the same picture.
   CoefficientPlane load() const;
-};
-
-struct SkippedFile {
-  Path path;
-  std::string reason;
 };
 
 struct CoverList {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stegpool/core/files.h"
+#include "stegpool/core/json.h"
+
+namespace stegpool {
+
+struct CostsOptions {
+  Path image;
+  Path output;  ///< ends in .npy for the costs, or in .png for a heat map
+  std::string method = "juniward";
+  bool force = false;
+};
+
+struct CostsResult {
+  Path output;
+  std::string method;
+  std::vector<std::size_t> shape;
+};
+
+/// Writes the cost of changing each luminance coefficient.
+CostsResult write_costs(const CostsOptions& options);
+
+void to_json(Json& json, const CostsResult& result);
+std::string summary(const CostsResult& result);
+
+}  // namespace stegpool
