@@ -39,7 +39,7 @@ double FlipCostCounts::entropy() const {
 }
 
 FlipCost FlipCostCounts::useful_limit(std::size_t bits) const {
-  constexpr double kEntropyKept = 0.999;
+  constexpr double kEntropyKept = 0.997;
   constexpr std::size_t kElementsPerBit = 4;
   double missing_entropy = kEntropyKept * entropy();
   std::size_t elements = 0;
@@ -68,7 +68,8 @@ class TrellisLayer::Search {
       const std::size_t rows = row_ends_.size();
       const TrellisWindow window{code_.height_, state_, steps_, row_ends_,
                                  difference.subspan(row, rows)};
-      kept_.resize(std::max(kept_.size(), std::min(2 * steps_.size(), kMostSteps) * step_bytes() + 8));
+      kept_.resize(
+          std::max(kept_.size(), std::min(2 * steps_.size(), kMostSteps) * step_bytes() + 8));
       const std::optional<std::uint32_t> last_state = viterbi_forward(window, kept_.data());
       if (!last_state) return std::nullopt;
       // The path's last rows were chosen without knowing what follows: search them again.
