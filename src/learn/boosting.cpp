@@ -16,11 +16,11 @@ namespace {
 
 constexpr std::array<std::size_t, 3> kSubspaceSizes{128, 256, 512};
 constexpr std::size_t kTrialRounds = 12;
-constexpr std::size_t kMaxRounds = 500;
+constexpr std::size_t kMaxRounds = 600;
 /// Boosting stops when this many rounds have lowered the held-out error by less than kLeastGain.
 constexpr std::size_t kPatience = 30;
 constexpr double kLeastGain = 0.003;
-constexpr double kShrinkage = 0.5;
+constexpr double kShrinkage = 0.1;
 constexpr std::size_t kBendKnots = 9;
 constexpr std::size_t kBoostingPiece = 2048;
 
