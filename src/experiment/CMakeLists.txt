@@ -1,1 +1,1 @@
-stegpool_module(experiment USES detect report)
+stegpool_module(experiment USES detect report PRIVATE PkgConfig::toml)
