@@ -12,9 +12,14 @@
 #include "stegpool/core/interrupt.h"
 
 namespace stegpool {
+namespace {
+bool threads_are_gone = false;
+}
+
+void run_serially_from_now_on() { threads_are_gone = true; }
 
 void with_threads(std::size_t threads, const std::function<void()>& job) {
-  if (threads == 0) return job();
+  if (threads == 0 || threads_are_gone) return job();
   // oneTBB grants more threads than cores only under an explicit limit.
   std::optional<tbb::global_control> limit;
   if (threads > static_cast<std::size_t>(tbb::info::default_concurrency())) {
@@ -23,7 +28,9 @@ void with_threads(std::size_t threads, const std::function<void()>& job) {
   tbb::task_arena(static_cast<int>(threads)).execute(job);
 }
 
-std::size_t thread_count() { return tbb::this_task_arena::max_concurrency(); }
+std::size_t thread_count() {
+  return threads_are_gone ? 1 : tbb::this_task_arena::max_concurrency();
+}
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   const auto run = [&](std::size_t i) {
@@ -50,6 +57,12 @@ void parallel_pieces(std::size_t count, std::size_t piece,
 void parallel_pipeline(std::size_t count, std::size_t window,
                        const std::function<void(std::size_t)>& produce,
                        const std::function<void(std::size_t)>& consume) {
+  if (thread_count() == 1) {
+    return parallel_for(count, [&](std::size_t i) {
+      produce(i);
+      consume(i);
+    });
+  }
   std::size_t next = 0;
   const auto take = [&](tbb::flow_control& flow) {
     check_interrupt();

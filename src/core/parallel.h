@@ -10,6 +10,9 @@ namespace stegpool {
 /// Runs `job` with at most `threads` threads for its parallel loops; 0 means one for each core.
 void with_threads(std::size_t threads, const std::function<void()>& job);
 
+/// For the child of a fork, which has lost the threads that its parent's loops waited for.
+void run_serially_from_now_on();
+
 /// How many threads a parallel loop started here would use.
 std::size_t thread_count();
 

@@ -52,4 +52,14 @@ void Costs::keep_within(std::span<const std::int16_t> values, int lowest, int hi
   });
 }
 
+void Costs::make_wet(std::size_t begin, std::size_t end) {
+  std::fill(up_.data() + begin, up_.data() + end, kWetCost);
+  if (!down_.empty()) std::fill(down_.data() + begin, down_.data() + end, kWetCost);
+}
+
+Buffer<float> Costs::cheaper_direction() && {
+  for (std::size_t i = 0; i < down_.size(); ++i) up_[i] = std::min(up_[i], down_[i]);
+  return std::move(up_);
+}
+
 }  // namespace stegpool

@@ -25,6 +25,11 @@ class Costs {
   /// Makes wet each change that would take a value above `highest` or below `lowest`.
   void keep_within(std::span<const std::int16_t> values, int lowest, int highest);
 
+  void make_wet(std::size_t begin, std::size_t end);
+
+  /// One cost for each element. A value at its limit can still move the other way.
+  Buffer<float> cheaper_direction() &&;
+
  private:
   Buffer<float> up_;
   Buffer<float> down_;  ///< empty while it equals up_, which saves a plane of memory

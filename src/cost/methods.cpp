@@ -19,15 +19,17 @@ constexpr int kLargestCoefficient = 1023;
 
 }  // namespace
 
-Costs CostMethod::costs(const CoefficientPlane& plane) const {
-  Buffer<float> map = raw_costs(plane);
+void keep_writable(Costs& costs, const CoefficientPlane& plane) {
   for (std::size_t row = 0; row < plane.block_rows(); ++row) {
     const std::size_t whole = row < plane.whole_block_rows() ? plane.whole_block_cols() : 0;
-    std::fill(map.data() + plane.block_offset(row, whole),
-              map.data() + plane.block_offset(row + 1, 0), kWetCost);
+    costs.make_wet(plane.block_offset(row, whole), plane.block_offset(row + 1, 0));
   }
-  Costs limited(std::move(map));
-  limited.keep_within(plane.coefficients, -kLargestCoefficient, kLargestCoefficient);
+  costs.keep_within(plane.coefficients, -kLargestCoefficient, kLargestCoefficient);
+}
+
+Costs CostMethod::costs(const CoefficientPlane& plane) const {
+  Costs limited(raw_costs(plane));
+  keep_writable(limited, plane);
   return limited;
 }
 

@@ -8,13 +8,16 @@
 
 namespace stegpool {
 
+/// Makes wet the blocks that reach past the image's edge, and changes past +-1023.
+void keep_writable(Costs& costs, const CoefficientPlane& plane);
+
 /// A cost function for JPEG coefficients.
 struct CostMethod {
   std::string_view name;
   /// One cost for each coefficient, before anything is made wet.
   Buffer<float> (*raw_costs)(const CoefficientPlane&);
 
-  /// With blocks past the image's edge wet, and changes past +-1023.
+  /// After keep_writable.
   Costs costs(const CoefficientPlane& plane) const;
 };
 

@@ -1,7 +1,9 @@
 #include "stegpool/spread/strategies.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "stegpool/core/names.h"
 #include "stegpool/spread/by_count.h"
@@ -46,6 +48,26 @@ ImageCurves Strategy::measure(const CoefficientPlane& cover, const CostProfile& 
   ImageCurves curves = cost_curves(cover_size(cover), profile);
   if (needs_deflection) curves.by_deflection = deflection_curve(cover);
   return curves;
+}
+
+std::vector<double> shares_by_content(const Strategy& rule, std::span<const MeasuredImage> bag,
+                                      const Payload& payload, SpreadOptions options) {
+  std::vector<std::size_t> order(bag.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t a, std::size_t b) { return bag[a].content < bag[b].content; });
+  options.seed = options.seed.with("spread");
+  CoverSize size;
+  std::vector<const ImageCurves*> curves;
+  for (const std::size_t i : order) {
+    options.seed = options.seed.with(bag[i].content);
+    size += bag[i].curves.size;
+    curves.push_back(&bag[i].curves);
+  }
+  const std::vector<double> sorted = rule.shares(curves, payload.bits(size), options);
+  std::vector<double> shares(bag.size());
+  for (std::size_t i = 0; i < order.size(); ++i) shares[order[i]] = sorted[i];
+  return shares;
 }
 
 std::span<const Strategy> strategies() { return kStrategies; }

@@ -34,6 +34,15 @@ struct Strategy {
   ImageCurves measure(const CoefficientPlane& cover, const CostProfile& profile) const;
 };
 
+struct MeasuredImage {
+  Digest content;
+  ImageCurves curves;
+};
+
+/// Shares in which names and file order have no say. A rate is measured over the whole bag.
+std::vector<double> shares_by_content(const Strategy& rule, std::span<const MeasuredImage> bag,
+                                      const Payload& payload, SpreadOptions options);
+
 std::span<const Strategy> strategies();
 const Strategy& strategy(std::string_view name);
 

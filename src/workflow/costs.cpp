@@ -29,14 +29,6 @@ bool wants_heat_map(const Path& output) {
   return ends_in(".png");
 }
 
-// A value at its limit can still move the other way.
-Buffer<float> cheaper_direction(const Costs& costs) {
-  Buffer<float> cheaper(costs.size());
-  std::transform(costs.up().begin(), costs.up().end(), costs.down().begin(), cheaper.begin(),
-                 [](float up, float down) { return std::min(up, down); });
-  return cheaper;
-}
-
 // The harmonic mean, since a block's cheap coefficients decide how much it carries.
 Matrix<float> block_costs(const CoefficientPlane& plane, std::span<const float> costs) {
   Matrix<float> blocks(plane.block_rows(), plane.block_cols(), kWetCost);
@@ -61,7 +53,7 @@ CostsResult write_costs(const CostsOptions& options) {
                        options.force);
   const CoefficientPlane plane =
       naming_file(options.image, [&] { return read_luminance(options.image); });
-  const Buffer<float> costs = cheaper_direction(method.costs(plane));
+  const Buffer<float> costs = method.costs(plane).cheaper_direction();
   CostsResult result{
       options.output, options.method, {plane.block_rows(), plane.block_cols(), 8, 8}};
 

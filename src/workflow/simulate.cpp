@@ -43,41 +43,28 @@ void require_room_in_each(std::span<SimulationJob> jobs, const SimulateOptions& 
 
 void spread_over_bag(std::span<SimulationJob> bag, const SimulateOptions& options,
                      Progress& progress) {
-  struct Measured {
-    Digest content;
-    SimulationJob* job;
-    ImageCurves curves;
-  };
   const Strategy& rule = strategy(options.strategy);
   const auto measure = [&](std::size_t i) {
     return attempt([&] {
       const CoefficientPlane cover = read_luminance(bag[i].file.path);
       const CostProfile profile(cost_method(options.method).costs(cover));
-      return Measured{digest(cover), &bag[i], rule.measure(cover, profile)};
+      return MeasuredImage{digest(cover), rule.measure(cover, profile)};
     });
   };
-  std::vector<Measured> images;
-  parallel_in_order(bag.size(), measure, [&](std::size_t i, Attempt<Measured> image) {
+  std::vector<MeasuredImage> images;
+  std::vector<SimulationJob*> jobs;
+  parallel_in_order(bag.size(), measure, [&](std::size_t i, Attempt<MeasuredImage> image) {
     progress.advance();
     bag[i].skipped_because = image.reason;
-    if (image.value) images.push_back(std::move(*image.value));
+    if (!image.value) return;
+    images.push_back(std::move(*image.value));
+    jobs.push_back(&bag[i]);
   });
   if (images.empty()) return;
-
-  // In order of content, so that names and file order have no say in the shares.
-  std::stable_sort(images.begin(), images.end(),
-                   [](const Measured& a, const Measured& b) { return a.content < b.content; });
-  SpreadOptions spread{.seed = options.seed.with("spread"), .beta = options.beta};
-  CoverSize size;
-  std::vector<const ImageCurves*> curves;
-  for (const Measured& image : images) {
-    spread.seed = spread.seed.with(image.content);
-    size += image.curves.size;
-    curves.push_back(&image.curves);
-  }
-  const std::vector<double> shares = naming_file(
-      bag[0].file.bag, [&] { return rule.shares(curves, options.payload.bits(size), spread); });
-  for (std::size_t i = 0; i < images.size(); ++i) images[i].job->share = shares[i];
+  const std::vector<double> shares = naming_file(bag[0].file.bag, [&] {
+    return shares_by_content(rule, images, options.payload, {options.seed, options.beta});
+  });
+  for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i]->share = shares[i];
 }
 
 Bytes simulated_jpeg(SimulationJob& job, const SimulateOptions& options) {
