@@ -9,6 +9,7 @@ void add_simulate(Command program);
 void add_costs(Command program);
 void add_features(Command program);
 void add_prepare(Command program);
+void add_net(Command program);
 void add_experiment(Command program);
 
 }  // namespace stegpool::cli

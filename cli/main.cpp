@@ -13,6 +13,7 @@ void add_commands(Command program) {
   add_costs(program);
   add_features(program);
   add_prepare(program);
+  add_net(program);
   add_experiment(program);
 }
 

@@ -1,1 +1,1 @@
-stegpool_module(embed USES cost)
+stegpool_module(embed USES cost net)
