@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <type_traits>
 
+#include "manual.h"
 #include "stegpool/core/error.h"
 #include "stegpool/core/interrupt.h"
 #include "stegpool/core/parallel.h"
@@ -46,6 +47,33 @@ void print_outcome(const Outcome& outcome, const CommonFlags& flags) {
     fmt::print("{}", outcome.text);
   }
   if (std::fflush(stdout) != 0) throw Error("cannot write the result to standard output");
+}
+
+CommandHelp describe(const CLI::App& app) {
+  CommandHelp command{app.get_name(), app.get_description()};
+  for (const CLI::Option* option : app.get_options()) {
+    OptionHelp help{.value = option->get_type_name(),
+                    .text = option->get_description(),
+                    .fallback = option->get_default_str(),
+                    .required = option->get_required(),
+                    .repeats = option->get_expected_max() > 1};
+    for (const std::string& name : option->get_snames()) help.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) help.names.push_back("--" + name);
+    if (option->get_positional()) help.value = option->get_name();
+    command.options.push_back(std::move(help));
+  }
+  for (const CLI::App* below : app.get_subcommands({}))
+    command.commands.push_back(describe(*below));
+  return command;
+}
+
+void add_printing_flag(CLI::App& app, const std::string& name,
+                       std::string (*render)(const CommandHelp&), const std::string& help) {
+  const auto print = [&app, render] {
+    fmt::print("{}", render(describe(app)));
+    throw CLI::Success();
+  };
+  app.add_flag_callback(name, print, help);
 }
 
 int fail(int status, std::string_view message) {
@@ -102,6 +130,8 @@ int run_program(int argc, const char* const* argv, void (*add_commands)(Command)
   try {
     CLI::App app("Batch steganography and pooled steganalysis", "stegpool");
     app.set_version_flag("--version", fmt::format("stegpool {}", version()));
+    add_printing_flag(app, "--man", man_page, "Print the manual page, as roff");
+    add_printing_flag(app, "--completion", bash_completion, "Print a completion script for bash");
     add_commands(Command(&app));
     try {
       app.parse(argc, argv);
