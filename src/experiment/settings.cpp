@@ -59,9 +59,11 @@ std::string unknown_key_message(const Entry& entry, const std::vector<SettingRul
     }
     if (its_key != key) continue;
     homes += homes.empty() ? "" : " or ";
-    homes += its_section.empty() ? "above the first section" : fmt::format("under [{}]", its_section);
+    homes +=
+        its_section.empty() ? "above the first section" : fmt::format("under [{}]", its_section);
   }
-  if (entry.node->is_table() && section.empty()) return unknown_name_message("section", key, sections);
+  if (entry.node->is_table() && section.empty())
+    return unknown_name_message("section", key, sections);
   if (!homes.empty()) return fmt::format("the key '{}' belongs {}", key, homes);
   return unknown_name_message("key", key, neighbours);
 }
@@ -72,7 +74,7 @@ Setting setting_of(const toml::node& node) {
   if (node.is_floating_point()) setting.value = node.as_floating_point()->get();
   if (node.is_string()) setting.value = node.as_string()->get();
   if (node.is_string()) {
-    setting.written = fmt::format("\"{}\"", node.as_string()->get());
+    setting.written = fmt::format("the text \"{}\"", node.as_string()->get());
   } else if (node.is_floating_point()) {
     setting.written = fmt::format("{}", node.as_floating_point()->get());
   } else if (node.is_value()) {
@@ -119,7 +121,8 @@ std::size_t Setting::whole(std::size_t least, std::size_t most) const {
 double Setting::fraction() const {
   double number = 0;
   if (const auto* real = std::get_if<double>(&value)) number = *real;
-  if (const auto* integer = std::get_if<std::int64_t>(&value)) number = static_cast<double>(*integer);
+  if (const auto* integer = std::get_if<std::int64_t>(&value))
+    number = static_cast<double>(*integer);
   if (number > 0 && number <= 1) return number;
   throw Error("expected a number above 0 and at most 1, not {}", written);
 }
@@ -139,6 +142,7 @@ SettingsFile::SettingsFile(std::string_view text, std::string name,
     throw Error("{}:{}: not valid TOML in UTF-8: {}", name_, error.source().begin.line,
                 error.description());
   }
+  if (root.empty()) throw Error("{}:1: the file sets nothing; start from an example", name_);
   for (const Entry& entry : entries_of(root, rules)) {
     const auto rule = std::ranges::find(rules, entry.key, &SettingRule::name);
     if (rule == rules.end()) {
