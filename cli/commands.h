@@ -6,6 +6,7 @@ namespace stegpool::cli {
 
 // Each is defined in the file of its name, and adds its commands to `program`.
 void add_simulate(Command program);
+void add_hiding(Command program);
 void add_costs(Command program);
 void add_features(Command program);
 void add_prepare(Command program);

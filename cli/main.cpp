@@ -1,4 +1,5 @@
 #include <malloc.h>
+#include <sys/resource.h>
 
 #include <csignal>
 
@@ -10,6 +11,7 @@ namespace {
 
 void add_commands(Command program) {
   add_simulate(program);
+  add_hiding(program);
   add_costs(program);
   add_features(program);
   add_prepare(program);
@@ -33,11 +35,20 @@ void keep_freed_memory() {
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 
+// `hide` holds each output open, and nameless, until all of them are whole.
+void allow_many_open_files() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 }  // namespace
 }  // namespace stegpool::cli
 
 int main(int argc, char** argv) {
   stegpool::cli::stop_on_signals();
   stegpool::cli::keep_freed_memory();
+  stegpool::cli::allow_many_open_files();
   return stegpool::cli::run_program(argc, argv, stegpool::cli::add_commands);
 }

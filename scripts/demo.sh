@@ -20,3 +20,12 @@ expect_verdict() {
 expect_verdict not-detected "$covers"
 show simulate "$covers" -o "$out/simulated" --payload 0.3bpc --force
 expect_verdict detected "$out/simulated"
+
+# A real file at the default rate. The scan's verdict on it is shown, whatever it is.
+secret=$(realpath --relative-to=. "$(dirname "$0")/../samples/README.md")
+echo "only a demonstration" >"$out/passphrase.txt"
+show capacity "$covers"
+show hide "$secret" "$covers" -o "$out/hidden" --passphrase-file "$out/passphrase.txt" --force
+show reveal "$out/hidden" -o "$out/revealed.md" --passphrase-file "$out/passphrase.txt" --force
+cmp "$secret" "$out/revealed.md"
+show scan "$out/hidden"

@@ -107,18 +107,23 @@ void OutputFile::rewrite_start(std::string_view text) {
   if (lseek(descriptor_, 0, SEEK_END) < 0) throw_errno(path_, "write");
 }
 
-void OutputFile::commit() {
+bool OutputFile::link_as(const Path& name) const {
+  const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
+  return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+void OutputFile::set_aside() {
+  if (descriptor_ < 0) return;
   if (temporary_.empty()) {
-    const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
-    const auto name_it = [&](const Path& name) {
-      return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-    };
-    if (name_it(path_)) return;
-    // A link cannot replace a file, but a rename can.
     temporary_ = temporary_beside(path_);
-    if (!name_it(temporary_)) throw_errno(path_, "write");
+    if (!link_as(temporary_)) throw_errno(path_, "write");
   }
   if (close(std::exchange(descriptor_, -1)) != 0) throw_errno(path_, "write");
+}
+
+void OutputFile::commit() {
+  if (temporary_.empty() && link_as(path_)) return;
+  set_aside();  // a link cannot replace a file, but a rename can
   require_writable(path_, force_);
   if (std::rename(temporary_.c_str(), path_.c_str()) != 0) throw_errno(path_, "write");
   temporary_.clear();

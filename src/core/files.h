@@ -35,9 +35,13 @@ class OutputFile {
   void write(std::string_view text);
   /// Replaces the first bytes, for a header that depends on what followed it.
   void rewrite_start(std::string_view text);
+  /// Ends writing and frees the descriptor, at the price of a hidden name until `commit`.
+  void set_aside();
   void commit();
 
  private:
+  bool link_as(const Path& name) const;
+
   Path path_;
   Path temporary_;  ///< empty while the file has no name
   bool force_;

@@ -24,6 +24,11 @@ class Costs {
 
   /// Makes wet each change that would take a value above `highest` or below `lowest`.
   void keep_within(std::span<const std::int16_t> values, int lowest, int highest);
+  /// Makes both changes of one element wet.
+  void forbid(std::size_t index) {
+    up_[index] = kWetCost;
+    if (!down_.empty()) down_[index] = kWetCost;
+  }
 
   void make_wet(std::size_t begin, std::size_t end);
 

@@ -1,0 +1,103 @@
+#include "stegpool/workflow/capacity.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "stegpool/core/names.h"
+#include "stegpool/core/text.h"
+#include "stegpool/embed/learned/network_coder.h"
+
+namespace stegpool {
+namespace {
+
+bool any_of_kind(std::span<const InputFile> files, ImageKind kind) {
+  return std::ranges::any_of(files, [&](const InputFile& file) {
+    return attempt([&] { return kind_of_file(file.path); }).value == kind;
+  });
+}
+
+HidingMethod network_method(const CoverOptions& options) {
+  const auto coder = std::make_shared<NetworkCoder>(read_network_coder(options.network));
+  HidingMethod method = matrix_method(coder->k() == 1 ? "lsb" : "matrix", coder->k(), coder->k());
+  if (!options.method.empty() && options.method != method.name) {
+    throw UsageError("{} does {}, not {}; leave --method out", options.network.string(),
+                     method.name, options.method);
+  }
+  method.coder = coder;
+  return method;
+}
+
+HidingMethod chosen_method(const CoverOptions& options, std::span<const InputFile> files) {
+  if (!options.network.empty()) return network_method(options);
+  std::string name = options.method;
+  if (name.empty()) {
+    const bool pixels =
+        !any_of_kind(files, ImageKind::kJpeg) && any_of_kind(files, ImageKind::kPixels);
+    name = pixels ? "matrix" : "juniward";
+  }
+  const std::vector<HidingMethod> methods = hiding_methods();
+  return find_named(methods, "method", name);
+}
+
+}  // namespace
+
+std::vector<HidingMethod> hiding_methods() {
+  std::vector<HidingMethod> methods;
+  for (const CostMethod& method : cost_methods()) methods.push_back(jpeg_method(method));
+  methods.push_back(matrix_method("matrix", 2, kMaxMatrixK));
+  methods.push_back(matrix_method("lsb", 1, 1));
+  return methods;
+}
+
+CoverSettings cover_settings(const CoverOptions& options, std::span<const InputFile> files) {
+  CoverSettings settings{chosen_method(options, files)};
+  const bool pixels = settings.method.kind == ImageKind::kPixels;
+  const std::string usual_strategy = pixels ? "ims" : "dels";
+  settings.rule = &strategy(options.strategy.empty() ? usual_strategy : options.strategy);
+  settings.max_rate = options.max_rate.value_or(Payload::parse(pixels ? "0.1bpp" : "0.1bpnzac"));
+  if (!settings.max_rate.is_rate()) {
+    throw UsageError("--max-rate is a rate, such as 0.1bpnzac or 0.1bpp, not a size");
+  }
+  if (pixels && settings.max_rate.unit == Payload::Unit::kBpnzac) {
+    throw UsageError("pixel images have no AC coefficients; give --max-rate in bpp");
+  }
+  if (pixels && settings.rule->needs_deflection) {
+    throw UsageError("{} models JPEG coefficients; use --strategy ims for pixel images",
+                     settings.rule->name);
+  }
+  return settings;
+}
+
+std::vector<SkippedFile> skipped_in(const CoverSurvey& survey) {
+  std::vector<SkippedFile> skipped;
+  for (const SurveyedFile& file : survey.files) {
+    if (!file.cover) skipped.push_back({file.input.path, file.reason});
+  }
+  return skipped;
+}
+
+CapacityResult capacity(const CoverOptions& options) {
+  const std::vector<InputFile> files = find_files(options.paths);
+  const CoverSettings settings = cover_settings(options, files);
+  const CoverSurvey survey = survey_covers(files, settings.method, settings.max_rate, nullptr);
+  return {message_capacity(survey.covers), survey.covers.size(), settings.method.name,
+          settings.max_rate, skipped_in(survey)};
+}
+
+void to_json(Json& json, const CapacityResult& result) {
+  json = {{"bytes", result.bytes},
+          {"covers", result.covers},
+          {"method", result.method},
+          {"max_rate", result.max_rate.text()},
+          {"skipped", result.skipped}};
+}
+
+std::string summary(const CapacityResult& result) {
+  const std::string skipped = skipped_lines(result.skipped);
+  if (result.covers == 0) return skipped + "Nothing fits: no file here is a usable cover.\n";
+  return skipped + fmt::format("A file of up to {} fits in {}, with {} at {}.\n",
+                               counted(result.bytes, "byte"), counted(result.covers, "cover"),
+                               result.method, result.max_rate.text());
+}
+
+}  // namespace stegpool
