@@ -101,6 +101,18 @@ std::vector<InputBag> find_bags(std::span<const Path> paths, bool per_folder) {
   return bags;
 }
 
+Digest listing_digest(std::span<const InputFile> files) {
+  Digest key;
+  for (const InputFile& file : files) {
+    std::error_code ignored;  // reading the file will give the cause
+    const auto size = std::filesystem::file_size(file.path, ignored);
+    const auto time = std::filesystem::last_write_time(file.path, ignored);
+    key = digest_of(
+        fmt::format("{} {} {}", size, time.time_since_epoch().count(), file.path.string()), key);
+  }
+  return key;
+}
+
 void require_safe_outputs(std::span<const InputFile> inputs, std::span<const Path> outputs,
                           bool force) {
   std::set<FileIdentity> read;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "stegpool/core/digest.h"
 #include "stegpool/core/files.h"
 
 namespace stegpool {
@@ -18,6 +19,9 @@ struct InputFile {
 /// is listed, so that reading it gives the cause. Links to folders, pipes and devices inside a
 /// folder are left out.
 std::vector<InputFile> find_files(std::span<const Path> paths);
+
+/// Identifies files by their names, sizes and times, without reading them.
+Digest listing_digest(std::span<const InputFile> files);
 
 struct InputBag {
   std::string name;

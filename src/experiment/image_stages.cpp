@@ -15,18 +15,6 @@ namespace {
 /// The most work that a kill can lose in a thread, and the unit that shards share out.
 constexpr std::size_t kCoversInChunk = 32;
 
-Digest listing_digest(std::span<const InputFile> files) {
-  Digest key;
-  for (const InputFile& file : files) {
-    std::error_code ignored;  // reading the file will give the cause
-    const auto size = std::filesystem::file_size(file.path, ignored);
-    const auto time = std::filesystem::last_write_time(file.path, ignored);
-    key = digest_of(
-        fmt::format("{} {} {}", size, time.time_since_epoch().count(), file.path.string()), key);
-  }
-  return key;
-}
-
 TensorFile stored_index(const CoverList& list, std::span<const InputFile> files) {
   std::map<Path, std::uint32_t> places;
   for (std::uint32_t i = 0; i < files.size(); ++i) places[files[i].path] = i;
@@ -132,8 +120,8 @@ CoverList index_covers(std::span<const Path> paths, const Cache& cache, bool reu
 CoverSplit split_covers(std::vector<Cover> covers, const ExperimentConfig& config) {
   Random(config.study.seed.with("split")).shuffle(covers);
   covers.resize(std::min(covers.size(), config.cover_limit));
-  const auto count =
-      static_cast<std::size_t>(config.detector_fraction * static_cast<double>(covers.size()) + 1e-9);
+  const auto count = static_cast<std::size_t>(
+      config.detector_fraction * static_cast<double>(covers.size()) + 1e-9);
   config.study.require_covers(covers.size() - count);
   if (count < kLeastDetectorCovers) {
     throw Error("the detector would learn on {} covers, and needs {}; raise covers.detector", count,
@@ -211,7 +199,8 @@ StegoScorer exact_scorer(std::span<const Cover> covers, const ScoreTable& table,
         if (rates[bag][i] == 0) return;
         const Cover& cover = covers[members[bag][i]];
         const Embedder embedder(cover.load(), method);
-        const auto each = scorer(embedder.stego(rates[bag][i], seed.with(bag).with(i).with(cover.id)));
+        const auto each =
+            scorer(embedder.stego(rates[bag][i], seed.with(bag).with(i).with(cover.id)));
         for (std::size_t d = 0; d < each.size(); ++d) scores[d][bag][i] = each[d];
       });
     });

@@ -1,5 +1,6 @@
 #include "stegpool/workflow/features.h"
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
@@ -10,17 +11,44 @@
 #include "stegpool/core/text.h"
 #include "stegpool/features/feature_sets.h"
 #include "stegpool/image/jpeg.h"
+#include "stegpool/workflow/feature_shards.h"
 
 namespace stegpool {
 
+Path feature_names_path(const Path& output) { return Path(output).replace_extension(".names.txt"); }
+
+std::vector<InputFile> feature_inputs(const FeaturesOptions& options) {
+  feature_set(options.set);
+  if (options.merge && (options.shard || *options.merge == 0 || *options.merge > kMostShards)) {
+    throw UsageError("--merge takes the number of shards, and no --shard");
+  }
+  std::vector<InputFile> inputs = find_files(options.paths);
+  // Shards must all list the same files, even if their own work lands among them.
+  const auto beside = [&](const char* end) { return options.output.stem().concat(end); };
+  const std::array own{beside(".shards"), beside(".slurm")};
+  std::erase_if(inputs, [&](const InputFile& input) {
+    return std::find_first_of(input.relative.begin(), input.relative.end(), own.begin(),
+                              own.end()) != input.relative.end();
+  });
+  require_safe_outputs(inputs, std::array{options.output, feature_names_path(options.output)},
+                       options.force);
+  return inputs;
+}
+
 FeaturesResult write_features(const FeaturesOptions& options) {
+  const std::vector<InputFile> inputs = feature_inputs(options);
+  if (options.shard) return write_feature_shard(inputs, options);
+  if (options.merge) return merge_feature_shards(inputs, options);
+  return write_feature_rows(inputs, options);
+}
+
+FeaturesResult write_feature_rows(std::span<const InputFile> inputs,
+                                  const FeaturesOptions& options) {
   const FeatureSet& set = feature_set(options.set);
   FeaturesResult result{.set = options.set,
                         .output = options.output,
-                        .names = Path(options.output).replace_extension(".names.txt"),
+                        .names = feature_names_path(options.output),
                         .columns = set.size};
-  const std::vector<InputFile> inputs = find_files(options.paths);
-  require_safe_outputs(inputs, std::array{result.output, result.names}, options.force);
 
   OutputFile rows(result.output, options.force);
   OutputFile names(result.names, options.force);
@@ -43,7 +71,7 @@ FeaturesResult write_features(const FeaturesOptions& options) {
     names.write(printable(inputs[i].path.string()) + '\n');
     ++result.rows;
   });
-  require_any_usable(result.rows, result.skipped);
+  if (!options.shard) require_any_usable(result.rows, result.skipped);
   rows.rewrite_start(header());
   rows.commit();
   names.commit();
