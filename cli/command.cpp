@@ -29,15 +29,26 @@ CLI::Option* add_option(CLI::App* app, const std::string& name, T& target,
     const auto assign = [&target](const std::string& text) { target = text; };
     return app->add_option_function<std::string>(name, assign, help)->type_name("PATH");
   } else if constexpr (std::is_same_v<T, std::vector<Path>>) {
-    const auto assign = [&target](const CLI::results_t& all) {
+    const auto assign = [&target](const std::vector<std::string>& all) {
       target.assign(all.begin(), all.end());
-      return true;
     };
-    // Without allow_extra_args(true), CLI11 does not take "[a,b]" for a list of two names.
-    return app->add_option(name, assign, help)->type_name("PATH")->type_size(1)->expected(1, -1);
+    return app->add_option_function<std::vector<std::string>>(name, assign, help)
+        ->type_name("PATH");
   } else {
     return app->add_option(name, target, help);
   }
+}
+
+// In the order that CLI11 wants. It would read a folder called "[2019]" as a list that holds
+// "2019".
+std::vector<std::string> reversed_arguments(int argc, const char* const* argv) {
+  std::vector<std::string> arguments;
+  for (int i = argc - 1; i > 0; --i) {
+    const std::string argument = argv[i];
+    const bool is_path = argument.starts_with('[') && access(argv[i], F_OK) == 0;
+    arguments.push_back(is_path ? "./" + argument : argument);
+  }
+  return arguments;
 }
 
 void print_outcome(const Outcome& outcome, const CommonFlags& flags) {
@@ -134,7 +145,7 @@ int run_program(int argc, const char* const* argv, void (*add_commands)(Command)
     add_printing_flag(app, "--completion", bash_completion, "Print a completion script for bash");
     add_commands(Command(&app));
     try {
-      app.parse(argc, argv);
+      app.parse(reversed_arguments(argc, argv));
     } catch (const CLI::RuntimeError& finished) {
       return finished.get_exit_code();
     } catch (const CLI::ParseError& error) {

@@ -5,6 +5,8 @@
 namespace stegpool::cli {
 
 // Each is defined in the file of its name, and adds its commands to `program`.
+void add_scan(Command program);
+void add_train(Command program);
 void add_simulate(Command program);
 void add_hiding(Command program);
 void add_costs(Command program);

@@ -10,6 +10,8 @@ namespace stegpool::cli {
 namespace {
 
 void add_commands(Command program) {
+  add_scan(program);
+  add_train(program);
   add_simulate(program);
   add_hiding(program);
   add_costs(program);

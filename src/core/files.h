@@ -51,8 +51,7 @@ class OutputFile {
 void write_file(const Path& path, ByteView bytes, bool force);
 void write_file(const Path& path, std::string_view text, bool force);
 
-template <class T>
-ByteView bytes_of(std::span<T> values) {
+template <class T, std::size_t kExtent> ByteView bytes_of(std::span<T, kExtent> values) {
   return {reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes()};
 }
 inline std::string_view text_of(ByteView bytes) {

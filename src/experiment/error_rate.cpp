@@ -3,18 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stegpool/learn/interval.h"
+
 namespace stegpool {
 namespace {
 
-/// Wilson's 95% interval for a proportion.
 void set_interval(ErrorRate& rate, double trials) {
-  constexpr double kZ = 1.96;
-  const double p = rate.p_e;
-  const double pull = kZ * kZ / trials;
-  const double centre = (p + pull / 2) / (1 + pull);
-  const double half = std::sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
-  rate.low = std::clamp(centre - half, 0.0, p);
-  rate.high = std::clamp(centre + half, p, 1.0);
+  const Interval interval = wilson_interval(rate.p_e, trials);
+  rate.low = interval.low;
+  rate.high = interval.high;
 }
 
 }  // namespace
