@@ -51,7 +51,8 @@ class OutputFile {
 void write_file(const Path& path, ByteView bytes, bool force);
 void write_file(const Path& path, std::string_view text, bool force);
 
-template <class T, std::size_t kExtent> ByteView bytes_of(std::span<T, kExtent> values) {
+template <class T, std::size_t kExtent>
+ByteView bytes_of(std::span<T, kExtent> values) {
   return {reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes()};
 }
 inline std::string_view text_of(ByteView bytes) {

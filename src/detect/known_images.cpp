@@ -16,9 +16,9 @@ constexpr std::size_t kKindValues = 2 + kBlockSize;
 
 std::string describe(const ImageKind& kind) {
   const auto quality = standard_quality(kind.quant);
-  return fmt::format("{}x{} {}", kind.width, kind.height,
-                     quality ? fmt::format("at quality {}", *quality)
-                             : "with a custom quantisation table");
+  return fmt::format(
+      "{}x{} {}", kind.width, kind.height,
+      quality ? fmt::format("at quality {}", *quality) : "with a custom quantisation table");
 }
 
 ImageTraits traits_of(const CoefficientPlane& plane) {
@@ -40,7 +40,8 @@ KnownImages KnownImages::of(std::span<const ImageTraits> covers) {
   if (known.kinds_.empty()) {
     throw Error(
         "the {} covers have {} different sizes and quantisation tables, and a model needs several "
-        "covers of each kind that it is to judge; use photos from one camera, or `stegpool prepare`",
+        "covers of each kind that it is to judge; use photos from one camera, or `stegpool "
+        "prepare`",
         covers.size(), counts.size());
   }
   return known;
@@ -82,7 +83,8 @@ std::string KnownImages::obstacle(const ImageTraits& image) const {
         describe(image.kind), size_known ? "quantisation table" : "size");
   }
   // Embedding adds non-zero coefficients, so no stego image escapes this way.
-  if (image.detail < least_detail_ / 2) return "it is far flatter than any image the model has seen";
+  if (image.detail < least_detail_ / 2)
+    return "it is far flatter than any image the model has seen";
   return "";
 }
 

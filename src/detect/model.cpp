@@ -33,7 +33,7 @@ Model Model::parse(ByteView file) {
   const TensorFile stored = TensorFile::parse(file);
   stored.require_format(kModelFormat, kModelVersion);
   return {.detector = Detector::load(stored),
-          .pooler = ParzenPooler::load(stored),
+          .pooler = RisingPooler(ParzenPooler::load(stored)),
           .calibration = Calibration::load(stored),
           .response = Response::load(stored),
           .known = KnownImages::load(stored),
@@ -53,7 +53,7 @@ Bytes Model::serialise() const {
   file.set_text("method", method);
   file.set_text("provenance", provenance);
   detector.save(file);
-  pooler.save(file);
+  pooler.fitted().save(file);
   calibration.save(file);
   response.save(file);
   known.save(file);

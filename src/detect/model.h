@@ -6,15 +6,15 @@
 #include "stegpool/detect/calibration.h"
 #include "stegpool/detect/detector.h"
 #include "stegpool/detect/known_images.h"
-#include "stegpool/detect/parzen_pooler.h"
 #include "stegpool/detect/response.h"
+#include "stegpool/detect/rising_pooler.h"
 
 namespace stegpool {
 
 /// All that `scan` needs to judge a bag of JPEGs. docs/detection.md describes its file.
 struct Model {
   Detector detector;
-  ParzenPooler pooler;
+  RisingPooler pooler;
   Calibration calibration;
   Response response;
   KnownImages known;

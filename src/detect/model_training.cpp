@@ -63,7 +63,7 @@ ParzenPooler fit_pooler(const ScoreTable& table, Seed seed) {
        draw_bags(table, pool.first(held_out), kSizes, bags / 3, sender, seed.with("held out"))});
 }
 
-Calibration calibrate(const ScoreTable& table, const ParzenPooler& pooler, double shared_variance) {
+Calibration calibrate(const ScoreTable& table, const RisingPooler& pooler, double shared_variance) {
   std::vector<float> clean;
   for (std::size_t cover = 0; cover < table.covers(); ++cover) {
     clean.push_back(static_cast<float>(pooler.image_score(table.scores(cover)[0])));
@@ -169,7 +169,7 @@ TrainedModel train_model(const ModelCovers& covers, const ModelOptions& options)
   const ScoreTable pooler_table =
       tabulate(covers.pooler, {0.02, 0.05, kMeasuredRate, 0.2, 0.35, 0.6, 1, 1.55});
   const ScoreTable calibration_table = tabulate(covers.calibration, {kMeasuredRate});
-  const ParzenPooler pooler = fit_pooler(pooler_table, seed.with("pooler"));
+  const RisingPooler pooler(fit_pooler(pooler_table, seed.with("pooler")));
 
   Model model{.detector = detector,
               .pooler = pooler,

@@ -14,7 +14,7 @@ struct ModelOptions {
   std::string detector = "ridge";
   DetectorOptions data{.payloads = default_training_payloads()};
   /// See Calibration. Measured on neighbouring BOSSbase covers; 0 suits bags drawn at random.
-  double shared_variance = 0.2;
+  double shared_variance = 0.12;
   std::string source;  ///< where the covers come from, for the model's record
 };
 

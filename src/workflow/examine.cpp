@@ -13,7 +13,8 @@ namespace {
 // Sets the status, and says whether to go on.
 bool admit(ExaminedFile& file, std::string_view obstacle) {
   file.reason = obstacle;
-  file.status = obstacle.empty() ? ExaminedFile::Status::kExamined : ExaminedFile::Status::kCannotJudge;
+  file.status =
+      obstacle.empty() ? ExaminedFile::Status::kExamined : ExaminedFile::Status::kCannotJudge;
   return obstacle.empty();
 }
 

@@ -74,10 +74,12 @@ void judge(ScannedBag& bag, const Model& model, double false_alarm) {
     if (!file.trailer || !file.trailer->is_appended_file) continue;
     // An appended file is no matter of chance.
     if (bag.verdict != Verdict::kDetected) bag.estimated_bytes = 0;
-    bag.estimated_bytes = bag.estimated_bytes.value_or(0) + static_cast<double>(file.trailer->bytes);
+    bag.estimated_bytes =
+        bag.estimated_bytes.value_or(0) + static_cast<double>(file.trailer->bytes);
     bag.verdict = Verdict::kDetected;
     bag.p_value = 0;
-    bag.reason = fmt::format("A {} file is appended to {}.", file.trailer->type, file.path.string());
+    bag.reason =
+        fmt::format("A {} file is appended to {}.", file.trailer->type, file.path.string());
   }
 }
 
@@ -120,7 +122,8 @@ ScanResult scan(const ScanOptions& options, const Model& model) {
     *rows[i] = examine(inputs[i].path, model);
     progress.advance();
   });
-  parallel_for(bags.size(), [&](std::size_t i) { judge(result.bags[i], model, options.false_alarm); });
+  parallel_for(bags.size(),
+               [&](std::size_t i) { judge(result.bags[i], model, options.false_alarm); });
 
   if (csv) {
     csv->write(scan_csv(result));

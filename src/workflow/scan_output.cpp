@@ -12,9 +12,13 @@
 namespace stegpool {
 namespace {
 
-bool was_examined(const ExaminedFile& file) { return file.status == ExaminedFile::Status::kExamined; }
+bool was_examined(const ExaminedFile& file) {
+  return file.status == ExaminedFile::Status::kExamined;
+}
 
-std::string_view score_unit(const ExaminedFile& file) { return file.sample_pairs ? "sigma" : "bpc"; }
+std::string_view score_unit(const ExaminedFile& file) {
+  return file.sample_pairs ? "sigma" : "bpc";
+}
 
 Json file_json(const ExaminedFile& file) {
   Json trailer;
@@ -46,10 +50,11 @@ std::string file_line(const ExaminedFile& file) {
 }
 
 std::string verdict_lines(const ScannedBag& bag, double false_alarm) {
-  constexpr std::array kHeadlines{"HIDDEN DATA DETECTED", "no hidden data detected", "cannot judge"};
-  std::string text = fmt::format("{}: {}\n  {}\n", printable(bag.name),
-                                 kHeadlines.at(static_cast<std::size_t>(bag.verdict)),
-                                 printable(bag.reason));
+  constexpr std::array kHeadlines{"HIDDEN DATA DETECTED", "no hidden data detected",
+                                  "cannot judge"};
+  std::string text =
+      fmt::format("{}: {}\n  {}\n", printable(bag.name),
+                  kHeadlines.at(static_cast<std::size_t>(bag.verdict)), printable(bag.reason));
   if (bag.verdict == ScannedBag::Verdict::kDetected) {
     text += fmt::format("  The hidden data is roughly {}.\n",
                         readable_size(bag.estimated_bytes.value_or(0)));
@@ -57,9 +62,10 @@ std::string verdict_lines(const ScannedBag& bag, double false_alarm) {
   if (bag.methods.empty()) return text;
   const auto examined =
       static_cast<std::size_t>(std::count_if(bag.files.begin(), bag.files.end(), was_examined));
-  text += fmt::format("  Tested {} for {} embedding: p = {:.2g}, against a false-alarm rate of {}.\n",
-                      counted(examined, "image"), fmt::join(bag.methods, " and "),
-                      bag.p_value.value_or(1), false_alarm);
+  text +=
+      fmt::format("  Tested {} for {} embedding: p = {:.2g}, against a false-alarm rate of {}.\n",
+                  counted(examined, "image"), fmt::join(bag.methods, " and "),
+                  bag.p_value.value_or(1), false_alarm);
   if (examined < bag.files.size()) {
     text += fmt::format("  Nothing is known about the {} that could not be judged or read.\n",
                         counted(bag.files.size() - examined, "other file"));
@@ -74,14 +80,14 @@ void to_json(Json& json, const ScanResult& result) {
   for (const ScannedBag& bag : result.bags) {
     Json files = Json::array();
     for (const ExaminedFile& file : bag.files) files.push_back(file_json(file));
-    bags.push_back(
-        {{"name", bag.name},
-         {"verdict", verdict_name(bag.verdict)},
-         {"reason", bag.reason},
-         {"p_value", bag.p_value ? Json(*bag.p_value) : Json()},
-         {"estimated_bytes", bag.estimated_bytes ? Json(std::llround(*bag.estimated_bytes)) : Json()},
-         {"methods", bag.methods},
-         {"files", std::move(files)}});
+    bags.push_back({{"name", bag.name},
+                    {"verdict", verdict_name(bag.verdict)},
+                    {"reason", bag.reason},
+                    {"p_value", bag.p_value ? Json(*bag.p_value) : Json()},
+                    {"estimated_bytes",
+                     bag.estimated_bytes ? Json(std::llround(*bag.estimated_bytes)) : Json()},
+                    {"methods", bag.methods},
+                    {"files", std::move(files)}});
   }
   json = {{"bags", std::move(bags)},
           {"false_alarm", result.false_alarm},
@@ -90,23 +96,27 @@ void to_json(Json& json, const ScanResult& result) {
 
 std::string summary(const ScanResult& result) {
   // The verdicts come last, where a long listing leaves them on the screen.
-  std::string text = "Each file's score, where higher is more suspicious; one alone proves little:\n";
+  std::string text =
+      "Each file's score, where higher is more suspicious; one alone proves little:\n";
   for (const ScannedBag& bag : result.bags) {
     for (const ExaminedFile& file : bag.files) text += file_line(file);
   }
   for (const ScannedBag& bag : result.bags) text += '\n' + verdict_lines(bag, result.false_alarm);
-  const auto judged = static_cast<std::size_t>(std::count_if(
-      result.bags.begin(), result.bags.end(), [](const auto& bag) { return !bag.methods.empty(); }));
+  const auto judged =
+      static_cast<std::size_t>(std::count_if(result.bags.begin(), result.bags.end(),
+                                             [](const auto& bag) { return !bag.methods.empty(); }));
   if (judged > 1) {
-    text += fmt::format("\nIf all {} judged bags were clean, {:.2g} false alarms would be expected.\n",
-                        judged, result.false_alarm * static_cast<double>(judged));
+    text +=
+        fmt::format("\nIf all {} judged bags were clean, {:.2g} false alarms would be expected.\n",
+                    judged, result.false_alarm * static_cast<double>(judged));
   }
   return text;
 }
 
 std::string scan_csv(const ScanResult& result) {
   Table table{.columns = {"bag", "verdict", "p_value", "estimated_bytes", "path", "status", "score",
-                          "score_unit", "reason", "trailer_offset", "trailer_bytes", "trailer_type"}};
+                          "score_unit", "reason", "trailer_offset", "trailer_bytes",
+                          "trailer_type"}};
   for (const ScannedBag& bag : result.bags) {
     for (const ExaminedFile& file : bag.files) {
       const bool scored = was_examined(file);

@@ -24,7 +24,8 @@ double seconds_from(TrainClock::time_point start) {
 std::string source_names(const std::vector<InputFile>& files) {
   std::set<std::string> folders;
   for (const InputFile& file : files) {
-    folders.insert(std::filesystem::absolute(file.path).lexically_normal().parent_path().filename());
+    folders.insert(
+        std::filesystem::absolute(file.path).lexically_normal().parent_path().filename());
   }
   if (folders.size() > 5) return counted(folders.size(), "folder");
   return fmt::format("{}", fmt::join(folders, ", "));
@@ -79,7 +80,8 @@ TrainResult train(const TrainOptions& options) {
     // The order of digests is as good as random.
     const std::size_t affordable =
         covers_within(*options.time_budget - seconds_from(start), covers[0], options.model.data);
-    result.left_out = covers.size() - std::min(std::max(affordable, kLeastModelCovers), covers.size());
+    result.left_out =
+        covers.size() - std::min(std::max(affordable, kLeastModelCovers), covers.size());
     covers.resize(covers.size() - result.left_out);
   }
 
