@@ -14,7 +14,7 @@ constexpr std::size_t kKindValues = 2 + kBlockSize;
 
 }  // namespace
 
-std::string describe(const ImageKind& kind) {
+std::string describe(const JpegKind& kind) {
   const auto quality = standard_quality(kind.quant);
   return fmt::format(
       "{}x{} {}", kind.width, kind.height,
@@ -29,7 +29,7 @@ ImageTraits traits_of(const CoefficientPlane& plane) {
 
 KnownImages KnownImages::of(std::span<const ImageTraits> covers) {
   KnownImages known;
-  std::map<ImageKind, std::size_t> counts;
+  std::map<JpegKind, std::size_t> counts;
   for (const ImageTraits& cover : covers) {
     ++counts[cover.kind];
     if (cover.detail > 0) known.least_detail_ = std::min(known.least_detail_, cover.detail);
@@ -64,7 +64,7 @@ KnownImages KnownImages::load(const TensorFile& file) {
 
 void KnownImages::save(TensorFile& file) const {
   std::vector<std::uint32_t> values;
-  for (const ImageKind& kind : kinds_) {
+  for (const JpegKind& kind : kinds_) {
     values.push_back(kind.width);
     values.push_back(kind.height);
     values.insert(values.end(), kind.quant.begin(), kind.quant.end());
@@ -75,7 +75,7 @@ void KnownImages::save(TensorFile& file) const {
 
 std::string KnownImages::obstacle(const ImageTraits& image) const {
   if (std::find(kinds_.begin(), kinds_.end(), image.kind) == kinds_.end()) {
-    const bool size_known = std::any_of(kinds_.begin(), kinds_.end(), [&](const ImageKind& kind) {
+    const bool size_known = std::any_of(kinds_.begin(), kinds_.end(), [&](const JpegKind& kind) {
       return kind.width == image.kind.width && kind.height == image.kind.height;
     });
     return fmt::format(

@@ -10,19 +10,19 @@
 namespace stegpool {
 
 /// What a detector's scores depend on, besides the picture.
-struct ImageKind {
+struct JpegKind {
   std::size_t width = 0;
   std::size_t height = 0;
   QuantTable quant{};
-  auto operator<=>(const ImageKind&) const = default;
+  auto operator<=>(const JpegKind&) const = default;
 };
 
 /// "256x256 at quality 75", or "4032x3024 with a custom quantisation table".
-std::string describe(const ImageKind& kind);
+std::string describe(const JpegKind& kind);
 
 /// What KnownImages needs to know of a cover.
 struct ImageTraits {
-  ImageKind kind;
+  JpegKind kind;
   double detail = 0;  ///< the fraction of coefficients that are non-zero AC ones
 };
 ImageTraits traits_of(const CoefficientPlane& plane);
@@ -37,10 +37,10 @@ class KnownImages {
 
   /// Why the image cannot be judged; empty if it can.
   std::string obstacle(const ImageTraits& image) const;
-  std::span<const ImageKind> kinds() const { return kinds_; }
+  std::span<const JpegKind> kinds() const { return kinds_; }
 
  private:
-  std::vector<ImageKind> kinds_;
+  std::vector<JpegKind> kinds_;
   double least_detail_ = 1;
 };
 

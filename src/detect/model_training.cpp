@@ -99,7 +99,7 @@ Json provenance_of(const Model& model, const ModelCovers& covers, const ModelOpt
   Json payloads = Json::array();
   for (const Payload& payload : options.data.payloads) payloads.push_back(payload.text());
   Json kinds = Json::array();
-  for (const ImageKind& kind : model.known.kinds()) kinds.push_back(describe(kind));
+  for (const JpegKind& kind : model.known.kinds()) kinds.push_back(describe(kind));
   return {{"stegpool", version()},
           {"source", options.source},
           {"kinds", kinds},
