@@ -27,6 +27,10 @@ class Cache {
   }
 
   void store(std::string_view kind, const Digest& key, TensorFile file) const;
+  /// Throws if `store` would be refused. Call it before long work.
+  void require_room(std::string_view kind, const Digest& key) const {
+    const OutputFile probe(path_of(kind, key), true);
+  }
 
  private:
   TensorFile open(std::string_view kind, const Digest& key) const;

@@ -19,10 +19,9 @@ void for_each_place(const StudyRecord& record, bool averages, Visit visit) {
     for (std::size_t s = averages ? senders : 0; s < senders + (averages ? 1 : 0); ++s) {
       for (std::size_t p = 0; p < options.poolers.size(); ++p) {
         visit(ResultPlace{payload, size, {detector, p, s}},
-              std::vector<Cell>{record.detectors[detector], options.payloads[payload].text(),
-                                options.sizes[size],
-                                averages ? "average" : options.strategies[s]->name,
-                                options.poolers[p]->name});
+              std::vector<Cell>{
+                  record.detectors[detector], options.payloads[payload].text(), options.sizes[size],
+                  averages ? "average" : options.strategies[s]->name, options.poolers[p]->name});
       }
     }
   };
@@ -72,7 +71,8 @@ Table pooler_table(const StudyResults& results, std::size_t payload, std::size_t
   for (std::size_t p = 0; p < options.poolers.size(); ++p) {
     std::vector<Cell> row{options.poolers[p]->name};
     for (std::size_t size = 0; size < options.sizes.size(); ++size) {
-      const ErrorRate rate = results.rate({payload, size, {detector, p, options.strategies.size()}});
+      const ErrorRate rate =
+          results.rate({payload, size, {detector, p, options.strategies.size()}});
       row.push_back(Cell::fixed(rate.p_e, 3));
     }
     row.push_back(Cell::fixed(results.overall(payload, detector, p), 3));
@@ -85,11 +85,12 @@ std::vector<std::string> protocol_of(const StudyRecord& record) {
   const StudyOptions& options = record.results.options();
   const std::size_t learn = options.learn_covers(record.table.covers());
   std::vector<std::string> lines = record.notes;
-  lines.push_back(fmt::format(
-      "In each of {}, poolers learn on {} pairs of bags from {} and are tested on as many pairs "
-      "from {} others.",
-      counted(options.runs, "run"), options.pairs, counted(learn, "cover"),
-      record.table.covers() - learn));
+  lines.push_back(
+      fmt::format("The study has {}. In a run, poolers learn on {} pairs of bags from {} and are "
+                  "tested on as many pairs "
+                  "from {} others.",
+                  counted(options.runs, "run"), options.pairs, counted(learn, "cover"),
+                  record.table.covers() - learn));
   lines.emplace_back(record.config.exact ? "Every bag was really embedded and scored."
                                          : "Stego scores were drawn from each cover's table.");
   const auto add_if = [&](bool unknown, const char* source) {

@@ -51,7 +51,7 @@ class PoolingFigures {
       chart.series.push_back(as_strategy(error_line(pooler, s), s));
     }
     const std::string_view name = options_.poolers[pooler]->name;
-    const char* note = name == "clair" ? " (the paper's figure 5)"
+    const char* note = name == "clair"  ? " (the paper's figure 5)"
                        : name == "disc" ? " (the paper's figure 6)"
                                         : "";
     return {fmt::format("strategies-{}", name), chart,
@@ -69,9 +69,10 @@ class PoolingFigures {
   }
 
   Figure roc(std::size_t pooler) const {
-    Chart chart{.x = {.label = "False-alarm rate", .low = 0, .high = 1},
-                .y = {.label = "Detection rate", .low = 0, .high = 1},
-                .series = {{.mark = Mark::kDashedLine, .x = {0, 1}, .y = {0, 1}, .style = kGuideStyle}}};
+    Chart chart{
+        .x = {.label = "False-alarm rate", .low = 0, .high = 1},
+        .y = {.label = "Detection rate", .low = 0, .high = 1},
+        .series = {{.mark = Mark::kDashedLine, .x = {0, 1}, .y = {0, 1}, .style = kGuideStyle}}};
     for (std::size_t s = 0; s < options_.strategies.size(); ++s) {
       chart.series.push_back(
           as_strategy(roc_curve(outputs(pooler, s, false), outputs(pooler, s, true)), s));
@@ -102,8 +103,8 @@ class PoolingFigures {
     }
     const std::string_view name = options_.poolers[pooler]->name;
     return {fmt::format("histograms-{}", name), chart,
-            fmt::format("Histograms of the scores that {} gives bags of {}, in the first run.", name,
-                        options_.shown_size)};
+            fmt::format("Histograms of the scores that {} gives bags of {}, in the first run.",
+                        name, options_.shown_size)};
   }
 
  private:
@@ -179,7 +180,7 @@ Figure estimate_figure(const ScoreTable& table, std::size_t detector) {
   const Series truth{
       .name = "truth", .mark = Mark::kDashedLine, .x = ends, .y = ends, .style = kGuideStyle};
   return {"estimates",
-          {.x = {.label = "True payload (bpc)"},
+          {.x = {.label = "True payload (bpc)", .low = 0, .high = ends.back()},
            .y = {.label = "Score (estimated bpc)"},
            .series = {truth, median}},
           "Estimated against true payload, on covers that the detector never saw. The band holds "
@@ -210,8 +211,9 @@ Figure spreading_figure(const ScoreTable& table, const StudyOptions& options,
                             .y = {rates[0].begin(), rates[0].end()},
                             .style = style_of(sender, strategies())});
   }
-  return {"spreading", chart,
-          fmt::format("How each strategy spreads {} over one bag of {}.", scaled.text(), bag.size())};
+  return {
+      "spreading", chart,
+      fmt::format("How each strategy spreads {} over one bag of {}.", scaled.text(), bag.size())};
 }
 
 }  // namespace stegpool

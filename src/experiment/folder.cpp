@@ -44,6 +44,7 @@ ExperimentFolder::ExperimentFolder(Path path, const ExperimentConfig& config, co
        {kManifestName, "results.csv", "averages.csv", "runs.csv", "report.html"}) {
     require_writable(path_ / name, force || manifest.contains("study"));
   }
+  const OutputFile probe(path_ / kManifestName, true);  // fails now, not after the work
   if (!force) return;
   for (const Json& name : manifest["files"]) {
     const Path file = name.is_string() ? name.get<std::string>() : "";

@@ -146,6 +146,7 @@ std::vector<Detector> train_detectors(std::span<const Cover> covers, const Exper
     auto detector =
         cache.find("detectors", key, [](const TensorFile& file) { return Detector::load(file); });
     if (!detector) {
+      cache.require_room("detectors", key);
       if (!data) data = extract_detector_data(covers, config.detector);
       detector = Detector::fit(*data, *kind, config.detector.seed);
       cache.store("detectors", key, stored_model(*detector));

@@ -187,6 +187,23 @@ def test_mistakes_stop_the_run_before_any_work(stegpool, samples, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_places_that_cannot_be_written_are_named(stegpool, samples, tmp_path):
+    (tmp_path / "file").write_text("")
+    run = ("experiment", SMALL, "--covers", samples)
+    assert "file" in stegpool.error(*run, "-o", "file", "--cache", "cache")
+    assert not (tmp_path / "cache").exists()
+    assert "file/detectors" in stegpool.error(*run, "-o", "out", "--cache", "file")
+
+
+def test_flat_colour_and_odd_sized_covers_mix(stegpool, samples, tmp_path):
+    (tmp_path / "in").mkdir()
+    for i, path in enumerate(sorted(samples.iterdir())):
+        image = Image.open(path).crop((0, 0, 17 + 3 * i, 70 - 2 * i)).convert("RGB")
+        image.save(tmp_path / f"in/{i}.jpg", quality=40 + 3 * i)
+        Image.new("L", (32, 32), 12 * i).save(tmp_path / f"in/flat{i}.jpg")
+    assert stegpool.json("experiment", SMALL, "--covers", "in", "-o", "out")["covers"] == 40
+
+
 def test_each_figure_is_also_a_file(finished):
     page = (finished / "report.html").read_text()
     figures = sorted((finished / "figures").iterdir())
