@@ -25,8 +25,6 @@ function(stegpool_module name)
 
   add_library(stegpool_${name} STATIC)
   stegpool_sources(stegpool_${name} ${CMAKE_CURRENT_SOURCE_DIR})
-  file(TOUCH ${PROJECT_BINARY_DIR}/empty.c)
-  target_sources(stegpool_${name} PRIVATE ${PROJECT_BINARY_DIR}/empty.c)
   target_include_directories(stegpool_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
   target_link_libraries(stegpool_${name} PUBLIC ${arg_USES} ${arg_PUBLIC}
                         PRIVATE ${arg_PRIVATE} PkgConfig::hwy)

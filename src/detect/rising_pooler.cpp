@@ -28,6 +28,9 @@ RisingPooler::RisingPooler(ParzenPooler fitted) : fitted_(std::move(fitted)) {
   for (std::size_t i = clean; i < kLastWeight; ++i) {
     weights_[i + 1] = std::max(weights_[i + 1], weights_[i]);
   }
+  // On a flat stretch, calibration would see no spread and take the next step for certainty.
+  const double tilt = 0.1 * std::max(weights_.back() - weights_.front(), 1.0) / kLastWeight;
+  for (std::size_t i = 0; i <= kLastWeight; ++i) weights_[i] += tilt * static_cast<double>(i);
 }
 
 double RisingPooler::image_score(float score) const {

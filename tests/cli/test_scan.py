@@ -66,7 +66,7 @@ def test_every_file_gets_a_row_with_its_cause(stegpool, samples, tmp_path):
     rows = rows_by_name(bag)
     assert rows.pop("named.png")["status"] == "examined"
     expected = {
-        "cut.jpg": ("not-examined", "cut short"),
+        "cut.jpg": ("not-examined", "truncated"),
         "empty.jpg": ("not-examined", "empty"),
         "notes.jpg": ("not-examined", "not a JPEG"),
         "dangling.jpg": ("not-examined", "No such file"),
