@@ -10,8 +10,9 @@ namespace stegpool {
 
 struct CostsOptions {
   Path image;
-  Path output;  ///< ends in .npy for the costs, or in .png for a heat map
-  std::string method = "juniward";
+  Path output;         ///< ends in .npy for the costs, or in .png for a heat map
+  std::string method;  ///< by default "juniward" for a JPEG, and "policy" for a pixel image
+  Path policy;         ///< a file of `net train policy`, in place of the built-in one
   bool force = false;
 };
 
@@ -21,7 +22,7 @@ struct CostsResult {
   std::vector<std::size_t> shape;
 };
 
-/// Writes the cost of changing each luminance coefficient.
+/// Writes the cost of changing each luminance coefficient, or each sample of a pixel image.
 CostsResult write_costs(const CostsOptions& options);
 
 void to_json(Json& json, const CostsResult& result);
