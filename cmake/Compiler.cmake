@@ -21,6 +21,8 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi
                     -fno-math-errno -fno-semantic-interposition)
+# Without the checkout's path in its objects, ccache serves any clone, such as the one pip makes.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 if(STEGPOOL_WERROR)
   add_compile_options(-Werror)
 endif()
