@@ -6,6 +6,8 @@
 #include "stegpool/workflow/costs.h"
 #include "stegpool/workflow/hide.h"
 #include "stegpool/workflow/net.h"
+#include "stegpool/workflow/net_evaluate.h"
+#include "stegpool/workflow/net_policy.h"
 #include "stegpool/workflow/prepare.h"
 #include "stegpool/workflow/reveal.h"
 #include "stegpool/workflow/scan.h"
@@ -109,7 +111,8 @@ nb::tuple capacity_command(const Arguments& given) {
 
 nb::tuple costs_command(const Arguments& given) {
   CostsOptions to;
-  given.read("image", to.image, "output", to.output, "method", to.method, "force", to.force);
+  given.read("image", to.image, "policy", to.policy, "output", to.output, "method", to.method,
+             "force", to.force);
   return run(given, write_costs, to);
 }
 
@@ -146,6 +149,20 @@ nb::tuple net_test_command(const Arguments& given) {
   return run(given, net_test, NetTestOptions{given.get<Path>("file")});
 }
 
+nb::tuple policy_command(const Arguments& given) {
+  PolicyTrainOptions to;
+  given.read("covers", to.covers, "output", to.output, "payload", to.payload, "steps", to.steps,
+             "seed", to.seed, "checkpoint", to.checkpoint, "report", to.report, "force", to.force);
+  return run(given, train_policy, to);
+}
+
+nb::tuple evaluate_command(const Arguments& given) {
+  PolicyEvaluateOptions to;
+  given.read("train", to.train, "test", to.test, "policy", to.policy, "payload", to.payload,
+             "steps", to.steps, "seed", to.seed);
+  return run(given, evaluate_policy, to);
+}
+
 struct BoundCommand {
   std::string_view name;
   nb::tuple (*call)(const Arguments&);
@@ -164,6 +181,8 @@ constexpr auto kBoundCommands = std::to_array<BoundCommand>({
     {"experiment", experiment_command},
     {"net train", net_train_command},
     {"net test", net_test_command},
+    {"net train policy", policy_command},
+    {"net evaluate", evaluate_command},
 });
 
 }  // namespace

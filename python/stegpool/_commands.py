@@ -133,6 +133,7 @@ def write_costs(
     output: Path,
     *,
     method: str | None = None,
+    policy: Path | None = None,
     threads: int | None = None,
     force: bool = False,
 ) -> Record:
