@@ -24,6 +24,7 @@ struct HideArguments {
         .option("--max-rate", max_rate,
                 "The most to hide, over the bag; by default 0.1bpnzac, or 0.1bpp in pixel images")
         .option("--network", covers.network, "Embed with the networks in this file of `net train`")
+        .option("--policy", covers.policy, "A file of `net train policy`; by default, the built-in")
         .option("--passphrase-file", options.passphrase.file, kPassphraseHelp);
   }
 

@@ -115,12 +115,12 @@ std::optional<Bytes> extract_body(std::span<const std::int16_t> values, const Fr
       header.group_bits > kMaxMatrixK) {
     return std::nullopt;
   }
-  if (given != nullptr && given->k() != header.group_bits) {
-    throw Error("it was not written with the network's code; reveal it without --network");
-  }
   if (header.group_bits == 0) {
     const TrellisSplit split{header.upper_bits, 8 * bytes - header.upper_bits};
     return bytes_from(places.body_code(header).extract(places.without_header(values), split));
+  }
+  if (given != nullptr && given->k() != header.group_bits) {
+    throw Error("it was not written with the network's code; reveal it without --network");
   }
   const DirectCoder direct(header.group_bits);
   const MatrixCoder& coder = given != nullptr ? *given : direct;
@@ -173,7 +173,11 @@ std::size_t embed_frame(std::span<std::int16_t> values, Costs costs, const Hidin
     const std::size_t changes =
         std::transform_reduce(stego.begin(), stego.end(), values.begin(), std::size_t{0},
                               std::plus(), std::not_equal_to());
-    std::ranges::copy(stego, values.begin());
+    if (method.write) {
+      method.write(stego, values);
+    } else {
+      std::ranges::copy(stego, values.begin());
+    }
     return changes;
   }
   throw Error("too few of its values may change; lower --max-rate, or leave this image out");

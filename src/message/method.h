@@ -20,6 +20,8 @@ struct HidingMethod {
   std::size_t highest_k = 0;
   /// Does the matrix coding in place of the direct algorithm.
   std::shared_ptr<const MatrixCoder> coder;
+  /// If set, it carries out the changes that the code has chosen, in place of a plain copy.
+  std::function<void(std::span<const std::int16_t> coded, std::span<std::int16_t> values)> write;
 };
 
 HidingMethod jpeg_method(const CostMethod& method);

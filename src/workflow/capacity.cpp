@@ -6,6 +6,7 @@
 #include "stegpool/core/names.h"
 #include "stegpool/core/text.h"
 #include "stegpool/embed/learned/network_coder.h"
+#include "stegpool/workflow/policy/policy.h"
 
 namespace stegpool {
 namespace {
@@ -14,6 +15,19 @@ bool any_of_kind(std::span<const InputFile> files, ImageKind kind) {
   return std::ranges::any_of(files, [&](const InputFile& file) {
     return attempt([&] { return kind_of_file(file.path); }).value == kind;
   });
+}
+
+HidingMethod policy_method(const CoverOptions& options) {
+  const auto policy = std::make_shared<Policy>(read_policy(options.policy));
+  HidingMethod method =
+      pixel_method("policy", [policy](const Pixels& image) { return policy->costs(image); });
+  if (options.network.empty()) return method;
+  const auto coder = std::make_shared<NetworkCoder>(read_network_coder(options.network));
+  write_through(*coder, {}, {});  // refuses networks for another task before any work is done
+  method.write = [coder](std::span<const std::int16_t> coded, std::span<std::int16_t> values) {
+    write_through(*coder, coded, {reinterpret_cast<std::uint16_t*>(values.data()), values.size()});
+  };
+  return method;
 }
 
 HidingMethod network_method(const CoverOptions& options) {
@@ -27,25 +41,32 @@ HidingMethod network_method(const CoverOptions& options) {
   return method;
 }
 
+std::string usual_method(const CoverOptions& options, std::span<const InputFile> files) {
+  if (!options.policy.empty()) return "policy";
+  if (!options.network.empty()) return "matrix";
+  return !any_of_kind(files, ImageKind::kJpeg) && any_of_kind(files, ImageKind::kPixels)
+             ? "policy"
+             : "juniward";
+}
+
 HidingMethod chosen_method(const CoverOptions& options, std::span<const InputFile> files) {
+  const std::string name = options.method.empty() ? usual_method(options, files) : options.method;
+  const std::vector<NamedMethod> methods = hiding_methods();
+  find_named(methods, "method", name);
+  if (name == "policy") return policy_method(options);
+  if (!options.policy.empty()) throw UsageError("--policy goes with --method policy");
   if (!options.network.empty()) return network_method(options);
-  std::string name = options.method;
-  if (name.empty()) {
-    const bool pixels =
-        !any_of_kind(files, ImageKind::kJpeg) && any_of_kind(files, ImageKind::kPixels);
-    name = pixels ? "matrix" : "juniward";
-  }
-  const std::vector<HidingMethod> methods = hiding_methods();
-  return find_named(methods, "method", name);
+  if (name == "lsb") return matrix_method(name, 1, 1);
+  if (name == "matrix") return matrix_method(name, 2, kMaxMatrixK);
+  return jpeg_method(cost_method(name));
 }
 
 }  // namespace
 
-std::vector<HidingMethod> hiding_methods() {
-  std::vector<HidingMethod> methods;
-  for (const CostMethod& method : cost_methods()) methods.push_back(jpeg_method(method));
-  methods.push_back(matrix_method("matrix", 2, kMaxMatrixK));
-  methods.push_back(matrix_method("lsb", 1, 1));
+std::vector<NamedMethod> hiding_methods() {
+  std::vector<NamedMethod> methods;
+  for (const CostMethod& method : cost_methods()) methods.push_back({method.name});
+  methods.insert(methods.end(), {{"policy"}, {"matrix"}, {"lsb"}});
   return methods;
 }
 

@@ -14,8 +14,10 @@ struct CoverOptions {
   std::vector<Path> paths;
   /// By default juniward, or policy if the covers are pixel images and none is a JPEG.
   std::string method;
-  /// A file from `net train`, whose networks then do the embedding of lsb or matrix.
+  /// A file from `net train`, whose networks then do the embedding in pixel images.
   Path network;
+  /// A file from `net train policy`, in place of the built-in policy.
+  Path policy;
   /// By default dels for JPEGs and ims for pixel images.
   std::string strategy;
   double beta = 0.5;
@@ -31,8 +33,11 @@ struct CoverSettings {
 };
 CoverSettings cover_settings(const CoverOptions& options, std::span<const InputFile> files);
 
-/// The names that `method` takes.
-std::vector<HidingMethod> hiding_methods();
+struct NamedMethod {
+  std::string_view name;
+};
+/// What `CoverOptions::method` takes.
+std::vector<NamedMethod> hiding_methods();
 
 std::vector<SkippedFile> skipped_in(const CoverSurvey& survey);
 

@@ -38,8 +38,10 @@ std::vector<Path> stego_names(const HideOptions& options, std::span<const InputF
   for (const InputFile& cover : covers)
     names.push_back(names_a_file ? output : output / cover.relative);
   std::vector<InputFile> inputs(covers.begin(), covers.end());
-  inputs.insert(inputs.end(),
-                {{options.file}, {options.passphrase.file}, {options.covers.network}});
+  inputs.insert(inputs.end(), {{options.file},
+                               {options.passphrase.file},
+                               {options.covers.network},
+                               {options.covers.policy}});
   require_safe_outputs(inputs, names, options.force);
   return names;
 }

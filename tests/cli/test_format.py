@@ -7,7 +7,7 @@ import pytest
 from format_reader import derive_key, read_part
 from PIL import Image
 
-FROZEN = Path(__file__).parent.parent / "frozen/hidden-1"
+FROZEN = Path(__file__).parent.parent / "frozen/hidden-v1"
 MESSAGE = (FROZEN / "message.txt").read_bytes()
 
 

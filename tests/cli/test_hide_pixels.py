@@ -37,7 +37,7 @@ def assert_reveals(stegpool, *arguments):
     assert Path("back").read_bytes() == Path("secret").read_bytes()
 
 
-@pytest.mark.parametrize("method", ["lsb", "matrix"])
+@pytest.mark.parametrize("method", ["lsb", "matrix", "policy"])
 def test_each_format_carries_a_part_and_keeps_alpha_and_metadata(stegpool, method):
     options = ("--method", method, "--strategy", "linear")
     result = stegpool.json("hide", "secret", "covers", "-o", "out", *options, *KEY)
@@ -102,6 +102,20 @@ def test_trained_networks_embed_and_extract_and_a_faulty_one_is_refused(stegpool
     Path("bad.safetensors").write_bytes(weights[:header].ljust(len(weights), b"\0"))
     assert "bad.safetensors" in stegpool.error(*hiding, "--network", "bad.safetensors")
     assert not Path("never").exists()
+
+
+def test_the_policy_is_the_default_avoids_flat_parts_and_can_write_through_a_network(stegpool):
+    cover = np.random.default_rng(1).integers(0, 256, (256, 256), dtype=np.uint8)
+    cover[:, :128] = np.arange(256, dtype=np.uint8)[:, None]
+    Image.fromarray(cover).save("half.png")
+    stegpool("net", "train", "lsb", "-o", "lsb.safetensors")
+    for options in [(), ("--method", "policy", "--network", "lsb.safetensors")]:
+        hiding = ("hide", "secret", "half.png", "-o", "stego.png", "--max-rate", "0.2bpp")
+        assert stegpool.json(*hiding, *options, "--force", *KEY)["method"] == "policy"
+        assert_reveals(stegpool, "stego.png", *options[2:])
+        change = samples_of("stego.png") - cover
+        assert np.abs(change).max() == 1
+        assert np.count_nonzero(change[:, 128:]) > 4 * np.count_nonzero(change[:, :128])
 
 
 def test_ordinary_pixel_files_carry_data_or_are_named(stegpool, data):

@@ -43,6 +43,7 @@ TEST(Plan, FollowsTheStrategy) {
   EXPECT_THAT(lengths(covers, 0, "dels"), ElementsAre(0));
 
   std::vector<const ImageCurves*> bag;
+  bag.reserve(covers.size());
   for (const CoverRoom& cover : covers) bag.push_back(&cover.curves);
   const auto shares = strategy("dels").shares(bag, 8.0 * (1200 + 4 * kFramingBytes), {});
   const auto planned = lengths(covers, 1200, "dels");
