@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -58,6 +59,7 @@ class Norm final : public Operation {
     return 1 / std::sqrt(variance_[channel] + 1e-5F);
   }
 
+  /// In one pass: the variance is the mean of x (x - centre), less mean (mean - centre).
   void measure(const Tensor& in) {
     const std::vector<float> centre = mean_;
     sum_centred_products(in.values(), in.values(), centre, mean_, variance_);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "stegpool/core/error.h"
+#include "stegpool/core/interrupt.h"
 #include "stegpool/core/parallel.h"
 #include "stegpool/net/elementwise_kernel.h"
 
@@ -36,6 +37,11 @@ CodeTask stored_task(const TensorFile& file) {
   } catch (const UsageError& error) {
     throw Error("the file is damaged: {}", error.what());
   }
+}
+
+/// As many as keep the widest layer's outputs in the second-level cache.
+std::size_t cached_rows(const net::Network& network) {
+  return 32768 / std::ranges::max(network.layers(), {}, &net::Layer::width).width;
 }
 
 /// Copies up to `size` bytes from `offset` on, and zeros for those that are missing.
@@ -111,12 +117,14 @@ CodeNetworks read_code_networks(const Path& path) {
 CodeRunner::CodeRunner(const CodeNetworks& networks)
     : task_(networks.task),
       low_(networks.low),
+      batch_rows_(std::min(kBatchBits / task_.cover_bits(), cached_rows(networks.extractor))),
       extractor_(networks.extractor),
       joined_(2 * sizeof(Rows)) {
   for (const net::Network& stage : networks.embedder) embedder_.emplace_back(stage);
 }
 
 void CodeRunner::run(net::Pass& pass, const std::uint8_t* in, std::size_t rows, Rows& out) const {
+  check_interrupt();
   net::bits_to_levels(in, low_, pass.input(rows).values());
   net::levels_to_bits(pass.forward().values(), (low_ + 1) / 2, out.data());
 }
@@ -140,8 +148,8 @@ void CodeRunner::embed(ByteView message, std::span<std::uint8_t> carriers) {
   Rows cover{};
   Rows wanted{};
   Rows out{};
-  for (std::size_t row = 0; row < total; row += kBatchRows) {
-    const std::size_t rows = std::min(kBatchRows, total - row);
+  for (std::size_t row = 0; row < total; row += batch_rows_) {
+    const std::size_t rows = std::min(batch_rows_, total - row);
     take_padded(carriers, row * n, rows * n, cover.data());
     take_padded(message, row * m, rows * m, wanted.data());
     if (embedder_.size() == 2) {
@@ -159,8 +167,8 @@ void CodeRunner::extract(ByteView carriers, std::span<std::uint8_t> message) {
   const std::size_t m = task_.message_bits();
   const std::size_t total = divide_up(carriers.size(), n);
   Rows bits{};
-  for (std::size_t row = 0; row < total; row += kBatchRows) {
-    const std::size_t rows = std::min(kBatchRows, total - row);
+  for (std::size_t row = 0; row < total; row += batch_rows_) {
+    const std::size_t rows = std::min(batch_rows_, total - row);
     take_padded(carriers, row * n, rows * n, bits.data());
     run(extractor_, bits.data(), rows, bits);
     std::copy_n(bits.begin(), std::min(rows * m, message.size() - row * m), &message[row * m]);

@@ -41,17 +41,17 @@ class CodeRunner {
   void embed(ByteView message, std::span<std::uint8_t> carriers);
   void extract(ByteView carriers, std::span<std::uint8_t> message);
 
-  static constexpr std::size_t kBatchRows = 256;
-
  private:
-  /// A batch's rows of at most 16 bits.
-  using Rows = std::array<std::uint8_t, 16 * kBatchRows + 16>;
+  static constexpr std::size_t kBatchBits = 4096;
+  /// A batch's rows of at most 16 bits, with room to read a whole vector at the last.
+  using Rows = std::array<std::uint8_t, kBatchBits + 16>;
   void run(net::Pass& pass, const std::uint8_t* in, std::size_t rows, Rows& out) const;
   void run_joined(net::Pass& pass, const Rows& first, std::size_t first_width, const Rows& second,
                   std::size_t rows, Rows& out);
 
   CodeTask task_;
   float low_;
+  std::size_t batch_rows_;
   net::Pass extractor_;
   std::vector<net::Pass> embedder_;
   Bytes joined_;

@@ -8,6 +8,7 @@
 #include "stegpool/core/error.h"
 #include "stegpool/core/interrupt.h"
 #include "stegpool/core/parallel.h"
+#include "stegpool/core/progress.h"
 #include "stegpool/net/loss.h"
 #include "stegpool/net/optimiser.h"
 
@@ -121,6 +122,7 @@ std::vector<std::uint32_t> unsure_cases(const net::Network& network, const Truth
   parallel_pieces(table.answers.size(), kPiece, [&](std::size_t begin, std::size_t end) {
     net::Pass pass(network);
     for (std::size_t first = begin; first < end; first += kRows) {
+      check_interrupt();
       const std::size_t rows = std::min(kRows, end - first);
       net::Tensor& in = pass.input(rows);
       for (std::size_t i = 0; i < rows; ++i) write_levels(first + i, low, in.item(i));
@@ -164,6 +166,7 @@ LearningCurve learn_by_gradient(net::Network& network, const TruthTable& table,
   CurveRecorder curve(network);
   std::vector<float> targets(schedule.batch * table.outputs);
   std::vector<std::uint32_t> hard;
+  Progress progress("training, at most", schedule.max_steps);
   do {
     const std::size_t steps = std::min(check_every, schedule.max_steps - curve.steps());
     for (std::size_t step = 0; step < steps; ++step) {
@@ -185,6 +188,7 @@ LearningCurve learn_by_gradient(net::Network& network, const TruthTable& table,
       }
       curve.step(value);
     }
+    progress.advance(steps);
     hard = unsure_cases(network, table, low);
   } while (!hard.empty() && curve.steps() < schedule.max_steps);
   return curve.finish();
