@@ -3,8 +3,8 @@
 
 WITH_PACKAGE := PYTHONPATH=$(abspath $(BUILD))/python
 PYTEST := $(VENV)/bin/pytest -q -rs
-# With the release build's options, pip's builds find their objects in ccache.
-export SKBUILD_CMAKE_ARGS := $(subst $() ,;,$(strip $(CMAKE_FLAGS)))
+# With the release build's compiler and options, pip's builds find their objects in ccache.
+AS_RELEASE := CXX=$${CXX:-c++} SKBUILD_CMAKE_ARGS='$(subst $() ,;,$(strip $(CMAKE_FLAGS)))'
 
 python: all $(VENV)/ready
 	cmake -B $(BUILD) -DSTEGPOOL_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
@@ -13,8 +13,8 @@ python: all $(VENV)/ready
 wheel: $(VENV)/ready
 	@scripts/install-packages.sh build package
 	rm -rf build/unrepaired
-	$(VENV)/bin/pip wheel --quiet --no-deps --no-build-isolation --wheel-dir build/unrepaired .
-	$(VENV)/bin/auditwheel repair --zip-compression-level 3 --wheel-dir dist build/unrepaired/*.whl
+	$(AS_RELEASE) $(VENV)/bin/pip wheel --quiet --no-deps --no-build-isolation -w build/unrepaired .
+	PATH="$(abspath $(VENV))/bin:$$PATH" auditwheel repair -z 3 -w dist build/unrepaired/*.whl
 
 deb: all
 	@scripts/install-packages.sh package
@@ -31,7 +31,7 @@ test-examples: python
 	$(WITH_PACKAGE) $(PYTEST) tests/examples -n $(JOBS)
 
 test-install: wheel deb
-	$(PYTEST) tests/install
+	$(AS_RELEASE) $(PYTEST) tests/install
 
 test-slurm: all $(VENV)/ready
 	@scripts/install-packages.sh slurm
