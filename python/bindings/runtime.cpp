@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "bindings.h"
@@ -18,6 +19,12 @@ namespace stegpool::python {
 namespace {
 
 std::atomic<std::size_t> default_threads{0};
+
+std::size_t checked_threads(std::size_t threads) {
+  constexpr std::size_t kMostThreads = 1024;
+  if (threads > kMostThreads) throw UsageError("threads must be from 0 to {}", kMostThreads);
+  return threads;
+}
 
 /// Python's handler only leaves a note for the interpreter, which is not running during a call.
 /// While the main thread is in one, this handler also stops the library.
@@ -51,6 +58,15 @@ class InterruptRelay {
   bool installed_ = false;
 };
 
+// glibc gives freed planes back to the system, and the next image faults them in, until it has seen
+// a larger block freed. mallopt would do too, but would fix the limits for the whole process.
+void keep_freed_planes() {
+  void* volatile block = std::malloc(std::size_t{16} << 20);
+  std::free(block);
+}
+
+void set_threads(std::size_t threads) { default_threads = checked_threads(threads); }
+
 void raise_error(const char* type, const Error& error) {
   PyErr_SetObject(nb::module_::import_("stegpool._errors").attr(type).ptr(),
                   to_text(error.what()).ptr());
@@ -76,8 +92,9 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 
 void run_released(const std::function<void()>& job, std::size_t threads) {
   const InterruptRelay relay;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();  // one that came just before the relay
   const nb::gil_scoped_release unlocked;
-  with_threads(threads != 0 ? threads : default_threads.load(), job);
+  with_threads(threads != 0 ? checked_threads(threads) : default_threads.load(), job);
 }
 
 nb::object to_text(std::string_view text) {
@@ -106,9 +123,10 @@ nb::object to_python(const Json& value) {
 
 void bind_runtime(nb::module_& module) {
   nb::register_exception_translator(translate);
+  keep_freed_planes();
   pthread_atfork(nullptr, nullptr, run_serially_from_now_on);
   module.attr("version") = version();
-  module.def("set_threads", [](std::size_t threads) { default_threads = threads; });
+  module.def("set_threads", set_threads);
   module.def("show_progress", show_progress);
   module.def("read_file",
              [](const Path& path) { return to_bytes(released([&] { return read_file(path); })); });

@@ -74,8 +74,6 @@ __version__ = _core.version
 
 def set_threads(threads: int) -> None:
     """The most threads that each later call uses; 0 for one on each core. Results do not change."""
-    if not 0 <= threads <= 1024:
-        raise UsageError(f"threads is {threads}; it must be from 0 to 1024")
     _core.set_threads(threads)
 
 
