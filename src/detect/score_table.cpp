@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include "stegpool/core/interrupt.h"
 #include "stegpool/core/parallel.h"
@@ -17,14 +18,30 @@ namespace {
 constexpr std::array kCurveMembers{&ImageCurves::by_multiplier, &ImageCurves::by_distortion,
                                    &ImageCurves::by_deflection};
 
-/// One end's part in an interpolated score, where that end has the given weight. The noise of the
-/// mean supplies weight^2 / n of the end's variance, and the residual tops that up to weight.
-double weighted_draw(std::span<const float> scores, double weight, Random& random) {
-  if (scores.size() == 1) return weight * scores.front();
+/// The weights of four neighbouring points' values at `rate`, which lies between the middle two.
+/// Scores are convex in the payload, so straight lines would overstate them. This is a Catmull-Rom
+/// spline, whose weights stay small on any grid. At the grid's ends a point repeats.
+std::array<double, 4> spline_weights(const std::array<double, 4>& rates, double rate) {
+  const double gap = rates[2] - rates[1];
+  const double t = (rate - rates[1]) / gap;
+  const double rise = t * t * (3 - 2 * t);
+  const double first_slope = t * (1 - t) * (1 - t) * gap / (rates[2] - rates[0]);
+  const double second_slope = t * t * (t - 1) * gap / (rates[3] - rates[1]);
+  std::array weights{-first_slope, 1 - rise - second_slope, rise + first_slope, second_slope};
+  if (rates[0] == rates[1]) weights[1] += std::exchange(weights[0], 0);
+  if (rates[3] == rates[2]) weights[2] += std::exchange(weights[3], 0);
+  return weights;
+}
+
+/// One point's part in a drawn score, which should have `share` of that point's variance. The noise
+/// of its weighted mean supplies weight^2 / n, and a stored residual the rest.
+double weighted_draw(std::span<const float> scores, double weight, double share, Random& random) {
   const auto n = static_cast<double>(scores.size());
   const double mean = std::accumulate(scores.begin(), scores.end(), 0.0) / n;
+  const double missing = n * share - weight * weight;
+  if (scores.size() == 1 || missing <= 0) return weight * mean;
   const double residual = scores[random.below(scores.size())] - mean;
-  return weight * mean + std::sqrt(weight * (n - weight) / (n - 1)) * residual;
+  return weight * mean + std::sqrt(missing / (n - 1)) * residual;
 }
 
 /// [detector][grid.scores_per_cover()]
@@ -116,13 +133,23 @@ float ScoreTable::draw(std::size_t cover, std::size_t detector, double rate, Ran
   if (rate <= 0) return row.front();
   const std::vector<double>& rates = grid_.rates;
   rate = std::min(rate, rates.back());
-  const auto above = static_cast<std::size_t>(
+  const auto below = static_cast<std::size_t>(
       std::ranges::count_if(rates, [&](double other) { return other < rate; }));
-  const double start = above == 0 ? 0 : rates[above - 1];
-  const double weight = (rate - start) / (rates[above] - start);
-  const auto at = [&](std::size_t i) { return row.subspan(1 + i * grid_.seeds, grid_.seeds); };
-  const double lower = weighted_draw(above == 0 ? row.first(1) : at(above - 1), 1 - weight, random);
-  return static_cast<float>(lower + weighted_draw(at(above), weight, random));
+  // Point 0 is the clean image.
+  const std::array points{below == 0 ? 0 : below - 1, below, below + 1,
+                          std::min(below + 2, rates.size())};
+  std::array<double, 4> near{};
+  for (std::size_t k = 0; k < 4; ++k) near[k] = points[k] == 0 ? 0 : rates[points[k] - 1];
+  const std::array weights = spline_weights(near, rate);
+  const double part = (rate - near[1]) / (near[2] - near[1]);
+  const std::array shares{0.0, 1 - part, part, 0.0};
+  double score = 0;
+  for (std::size_t k = 0; k < 4; ++k) {
+    const auto stored =
+        points[k] == 0 ? row.first(1) : row.subspan(1 + (points[k] - 1) * grid_.seeds, grid_.seeds);
+    score += weighted_draw(stored, weights[k], shares[k], random);
+  }
+  return static_cast<float>(score);
 }
 
 void ScoreTable::save(TensorFile& file) const {

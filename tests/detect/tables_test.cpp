@@ -143,6 +143,14 @@ TEST(ScoreTable, DrawsHaveTheMeanAndVarianceOfFreshScores) {
               testing::AnyOf(testing::FloatEq(scores[3]), testing::FloatEq(scores[4])));
 }
 
+TEST(ScoreTable, DrawsFollowACurvedResponse) {
+  // The score is the rate's square. A straight line would give 2.5.
+  const ScoreTable table({.rates = {1, 2, 3}, .seeds = 1}, std::vector<ImageCurves>(1),
+                         {0, 1, 4, 9});
+  Random random(Seed{1});
+  EXPECT_FLOAT_EQ(table.draw(0, 0, 1.5, random), 2.25F);
+}
+
 TEST(ScoreTable, RefusesScoresThatDoNotFit) {
   const std::vector<ImageCurves> two(2);
   const ScoreGrid grid{.rates = {0.1}, .seeds = 1};
