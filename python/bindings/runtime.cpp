@@ -104,7 +104,7 @@ nb::object to_text(std::string_view text) {
 
 nb::object to_python(const Json& value) {
   if (value.is_object()) {
-    const nb::dict fields;
+    nb::dict fields;
     for (const auto& field : value.items()) fields[to_text(field.key())] = to_python(field.value());
     return fields;
   }

@@ -114,7 +114,7 @@ std::uint8_t packed_index(const std::uint8_t* bytes, std::size_t i, std::size_t 
 
 // Pixels that the runs skip take the palette's first colour.
 void expand_bmp_runs(ByteView file, const BmpHeader& header, Pixels& indices) {
-  enum Escape { kEndOfRow, kEndOfImage, kJump };
+  enum Escape { kEndOfRow, kEndOfRuns, kJump };
   std::ranges::fill(indices.samples, 0);
   std::size_t position = header.raster;
   const auto next = [&] { return static_cast<std::uint8_t>(bmp_number(file, position++, 1)); };
@@ -128,7 +128,7 @@ void expand_bmp_runs(ByteView file, const BmpHeader& header, Pixels& indices) {
       for (std::size_t i = 0; i < count; ++i) {
         put(packed_index(&code, i % (8 / header.bits), header.bits));
       }
-    } else if (code == kEndOfImage) {
+    } else if (code == kEndOfRuns) {
       break;
     } else if (code == kEndOfRow) {
       x = 0;

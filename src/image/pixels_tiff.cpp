@@ -114,7 +114,6 @@ Pixels convert_tiff(const TiffSession& file, const Pixels& shape) {
 
 struct TiffExtent {
   std::size_t begin, end;
-  auto operator<=>(const TiffExtent&) const = default;
 };
 
 // Where the pieces lie, with neighbours joined.
@@ -127,7 +126,7 @@ std::vector<TiffExtent> occupied_extents(const TiffSession& file, std::size_t co
     file.require(begin <= file_size && size <= file_size - begin);
     pieces.push_back({begin, begin + size});
   }
-  std::sort(pieces.begin(), pieces.end());
+  std::ranges::sort(pieces, {}, &TiffExtent::begin);
   std::vector<TiffExtent> joined = {pieces.front()};
   for (const TiffExtent& piece : std::span(pieces).subspan(1)) {
     if (piece.begin < joined.back().end) throw Error("the TIFF's strips overlap: save it again");

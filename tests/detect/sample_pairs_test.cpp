@@ -85,6 +85,7 @@ std::vector<Path> final_test_covers(const std::string& set) {
       covers[number] = file.path;
   }
   std::vector<Path> paths;
+  paths.reserve(covers.size());
   for (const auto& entry : covers) paths.push_back(entry.second);
   return paths;
 }
