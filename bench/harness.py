@@ -1,7 +1,6 @@
 """What the benchmarks share."""
 
 import json
-import os
 import statistics
 import subprocess
 import time
@@ -38,5 +37,5 @@ def json_from(*command: str | Path) -> Any:
 
 def peak_megabytes(*command: str | Path) -> float:
     # Through GNU time, because a child of this process would start out with its memory.
-    timed = ["/usr/bin/time", "--format=%M", *map(os.fspath, command)]
+    timed = ["/usr/bin/time", "--format=%M", *map(str, command)]
     return int(subprocess.run(timed, check=True, capture_output=True).stderr.split()[-1]) / 1000

@@ -1,12 +1,12 @@
 #include "stegpool/detect/calibration.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
 
 #include "stegpool/core/error.h"
+#include "stegpool/learn/stored.h"
 
 namespace stegpool {
 namespace {
@@ -81,14 +81,13 @@ Calibration::Calibration(std::vector<float> clean, double shared_variance)
 }
 
 Calibration Calibration::load(const TensorFile& file) {
-  const auto shared = file.get<double>("calibration.shared_variance");
-  if (shared.size() != 1) throw Error("the model's calibration is damaged");
-  return {file.get<float>("calibration.clean_scores"), shared[0]};
+  return {file.get<float>("calibration.clean_scores"),
+          stored_number(file, "calibration.shared_variance")};
 }
 
 void Calibration::save(TensorFile& file) const {
   file.put("calibration.clean_scores", clean_);
-  file.put("calibration.shared_variance", std::array{shared_variance_});
+  store_number(file, "calibration.shared_variance", shared_variance_);
 }
 
 double Calibration::p_value(double bag_score, std::size_t images) const {

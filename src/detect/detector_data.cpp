@@ -73,6 +73,14 @@ void require_trainable(std::span<const Cover> covers, const DetectorOptions& opt
   }
 }
 
+std::vector<float> row_weights(std::span<const float> rates, double focus) {
+  std::vector<float> weights;
+  if (focus == 0) return weights;
+  for (const float rate : rates)
+    weights.push_back(static_cast<float>(1 / (1 + std::pow(rate / focus, 2))));
+  return weights;
+}
+
 }  // namespace
 
 std::vector<Payload> paper_payloads() {
@@ -111,9 +119,10 @@ DetectorData extract_detector_data(std::span<const Cover> covers, const Detector
                targets[row] = rate;
                normaliser.apply(values, rows.row(row));
              });
+  std::vector<float> weights = row_weights(targets, options.focus);
   return {&maker.features(),
           std::move(normaliser),
-          {std::move(rows), std::move(targets), fitted * maker.versions()}};
+          {std::move(rows), std::move(targets), fitted * maker.versions(), std::move(weights)}};
 }
 
 }  // namespace stegpool

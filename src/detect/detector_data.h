@@ -19,6 +19,9 @@ struct DetectorOptions {
   std::string normalisation = "sqrt";
   /// What is embedded in each cover, in any units. One of them is zero.
   std::vector<Payload> payloads = paper_payloads();
+  /// In bpc. If set, a row of payload p weighs 1 / (1 + (p / focus)^2). Equal weights buy accuracy
+  /// at heavy payloads with a bias on clean textured images, and whole outings share that bias.
+  double focus = 0;
   Seed seed;
   /// Bounds memory, at two bytes for each feature of a row. Past it each cover gets only some of
   /// the payloads, down to two, and then only some covers are used.

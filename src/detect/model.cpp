@@ -33,8 +33,9 @@ Model Model::parse(ByteView file) {
   const TensorFile stored = TensorFile::parse(file);
   stored.require_format(kModelFormat, kModelVersion);
   return {.detector = Detector::load(stored),
-          .pooler = RisingPooler(ParzenPooler::load(stored)),
+          .pooler = SteadyPooler::load(stored),
           .calibration = Calibration::load(stored),
+          .size_detector = Detector::load(stored, "size."),
           .response = Response::load(stored),
           .known = KnownImages::load(stored),
           .seen = load_digests(stored),
@@ -53,12 +54,20 @@ Bytes Model::serialise() const {
   file.set_text("method", method);
   file.set_text("provenance", provenance);
   detector.save(file);
-  pooler.fitted().save(file);
+  pooler.save(file);
   calibration.save(file);
+  size_detector.save(file, "size.");
   response.save(file);
   known.save(file);
   save_digests(seen, file);
   return file.serialise();
+}
+
+Model::Reading Model::examine(const CoefficientPlane& plane) const {
+  Buffer<float> features(detector.features().size);
+  detector.features().extract(plane, features);
+  return {detector.score_features(features),
+          response.rate_at(size_detector.score_features(features))};
 }
 
 double Model::p_value(std::span<const float> scores) const {

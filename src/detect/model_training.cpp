@@ -48,6 +48,21 @@ KnownImages survey_covers(std::span<const Cover> covers) {
   return KnownImages::of(traits);
 }
 
+// One to detect with, and one with equal weights to estimate sizes.
+std::vector<Detector> fit_detectors(DetectorData data, const Learner& regression, Seed seed) {
+  const Detector focused = Detector::fit(data, regression, seed);
+  if (!regression.weighs_rows) return {focused, focused};
+  data.set.weights.clear();
+  return {focused, Detector::fit(data, regression, seed)};
+}
+
+std::vector<double> scores_at(const ScoreTable& table, double rate) {
+  Random random(Seed{});
+  std::vector<double> scores(table.covers());
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = table.draw(i, 0, rate, random);
+  return scores;
+}
+
 // One pooler for every bag size, payload and strategy.
 ParzenPooler fit_pooler(const ScoreTable& table, Seed seed) {
   constexpr auto kSizes = std::to_array<std::size_t>({1, 2, 4, 6, 10, 20, 50, 100, 200});
@@ -63,7 +78,7 @@ ParzenPooler fit_pooler(const ScoreTable& table, Seed seed) {
        draw_bags(table, pool.first(held_out), kSizes, bags / 3, sender, seed.with("held out"))});
 }
 
-Calibration calibrate(const ScoreTable& table, const RisingPooler& pooler, double shared_variance) {
+Calibration calibrate(const ScoreTable& table, const SteadyPooler& pooler, double shared_variance) {
   std::vector<float> clean;
   for (std::size_t cover = 0; cover < table.covers(); ++cover) {
     clean.push_back(static_cast<float>(pooler.image_score(table.scores(cover)[0])));
@@ -73,13 +88,6 @@ Calibration calibrate(const ScoreTable& table, const RisingPooler& pooler, doubl
 
 // On the calibration covers, at a threshold that the pooler's covers chose.
 Json measured_error(const ScoreTable& pooler_table, const ScoreTable& calibration_table) {
-  const auto scores_at = [](const ScoreTable& table, double rate) {
-    Random random(Seed{});
-    std::vector<double> scores;
-    for (std::size_t i = 0; i < table.covers(); ++i)
-      scores.push_back(table.draw(i, 0, rate, random));
-    return scores;
-  };
   const double threshold =
       best_threshold(scores_at(pooler_table, 0), scores_at(pooler_table, kMeasuredRate)).value;
   double wrong = 0;
@@ -109,6 +117,7 @@ Json provenance_of(const Model& model, const ModelCovers& covers, const ModelOpt
             {"calibration", covers.calibration.size()}}},
           {"method", options.data.method},
           {"payloads", payloads},
+          {"focus", options.data.focus},
           {"features", options.data.features},
           {"normalisation", options.data.normalisation},
           {"detector", model.detector.description()},
@@ -120,7 +129,7 @@ Json provenance_of(const Model& model, const ModelCovers& covers, const ModelOpt
 }  // namespace
 
 std::vector<Payload> default_training_payloads() {
-  return payloads_in_bpc({0, 0.03, 0.06, 0.1, 0.15, 0.25, 0.5, 1});
+  return payloads_in_bpc({0, 0.08, 0.12, 0.3, 1});
 }
 
 ModelCovers split_covers(std::vector<Cover> covers, std::vector<Cover> calibration, Seed seed) {
@@ -157,24 +166,26 @@ TrainedModel train_model(const ModelCovers& covers, const ModelOptions& options)
     extracting += std::chrono::steady_clock::now() - start;
     return extracted;
   };
-  const Detector detector =
-      Detector::fit(timed([&] { return extract_detector_data(covers.detector, options.data); }),
+  const std::vector<Detector> detectors =
+      fit_detectors(timed([&] { return extract_detector_data(covers.detector, options.data); }),
                     regression, seed);
   const auto tabulate = [&](std::span<const Cover> part, std::vector<double> rates) {
     const TableOptions table{.method = options.data.method,
                              .grid = {.rates = std::move(rates), .seeds = 1},
                              .seed = seed.with("table")};
-    return timed([&] { return tabulate_scores(part, scorer_of({detector}), table); });
+    return timed([&] { return tabulate_scores(part, scorer_of(detectors), table); });
   };
   const ScoreTable pooler_table =
       tabulate(covers.pooler, {0.02, 0.05, kMeasuredRate, 0.2, 0.35, 0.6, 1, 1.55});
   const ScoreTable calibration_table = tabulate(covers.calibration, {kMeasuredRate});
-  const RisingPooler pooler(fit_pooler(pooler_table, seed.with("pooler")));
+  const SteadyPooler pooler(fit_pooler(pooler_table, seed.with("pooler")),
+                            CleanRange::of(scores_at(pooler_table, 0)));
 
-  Model model{.detector = detector,
+  Model model{.detector = detectors[0],
               .pooler = pooler,
               .calibration = calibrate(calibration_table, pooler, options.shared_variance),
-              .response = Response::of(pooler_table),
+              .size_detector = detectors[1],
+              .response = Response::of(pooler_table, 1),
               .known = std::move(known),
               .method = options.data.method};
   for (const Cover& cover : all) model.seen.push_back(cover.id);

@@ -7,14 +7,14 @@
 
 namespace stegpool {
 
-/// Dense where detection is hard, with enough heavy payloads that none is a blind spot.
+/// Where detection is hard, and enough heavy payloads that none is a blind spot.
 std::vector<Payload> default_training_payloads();
 
 struct ModelOptions {
   std::string detector = "ridge";
-  DetectorOptions data{.payloads = default_training_payloads()};
+  DetectorOptions data{.payloads = default_training_payloads(), .focus = 0.04};
   /// See Calibration. Measured on neighbouring BOSSbase covers; 0 suits bags drawn at random.
-  double shared_variance = 0.12;
+  double shared_variance = 0.25;
   std::string source;  ///< where the covers come from, for the model's record
 };
 

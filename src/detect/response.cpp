@@ -7,12 +7,12 @@
 
 namespace stegpool {
 
-Response Response::of(const ScoreTable& table) {
+Response Response::of(const ScoreTable& table, std::size_t detector) {
   const ScoreGrid& grid = table.grid();
   const auto mean_score = [&](std::size_t first, std::size_t count) {
     double sum = 0;
     for (std::size_t cover = 0; cover < table.covers(); ++cover) {
-      for (const float score : table.scores(cover).subspan(first, count)) sum += score;
+      for (const float score : table.scores(cover, detector).subspan(first, count)) sum += score;
     }
     return sum / static_cast<double>(count * table.covers());
   };

@@ -10,7 +10,7 @@ namespace stegpool {
 /// reading this curve backwards undoes that.
 class Response {
  public:
-  static Response of(const ScoreTable& table);
+  static Response of(const ScoreTable& table, std::size_t detector);
   static Response load(const TensorFile& file);
   void save(TensorFile& file) const;
 

@@ -10,7 +10,8 @@ namespace stegpool {
 namespace {
 
 constexpr std::array<Learner, 2> kLearners{{
-    {"ridge", [](const TrainingSet& data, Seed /*unused*/) { return fit_ridge(data); }, load_ridge},
+    {"ridge", [](const TrainingSet& data, Seed /*unused*/) { return fit_ridge(data); }, load_ridge,
+     true},
     {"boosting", fit_boosting, load_boosting},
 }};
 

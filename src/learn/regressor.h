@@ -28,6 +28,7 @@ struct Learner {
   /// An Error unless the file holds a sound model for rows of `width` values.
   std::unique_ptr<Regressor> (*load)(const TensorFile&, const std::string& prefix,
                                      std::size_t width);
+  bool weighs_rows = false;  ///< whether `fit` heeds TrainingSet::weights
 };
 
 std::span<const Learner> learners();

@@ -54,8 +54,19 @@ FeatureRow rows_between(const TrainingSet& data, std::size_t begin, std::size_t 
   return data.rows.values().subspan(begin * data.rows.cols(), (end - begin) * data.rows.cols());
 }
 
-/// The weighted mean of the fitted rows, in deviations. `weigh(begin, weights)` fills in the
-/// weights of a few rows at a time.
+/// The mean of `value(row)` over the fitted rows, by their weights in the training set.
+template <class Value>
+double fitted_mean(const TrainingSet& data, Value value) {
+  double sum = 0, weight = 0;
+  for (std::size_t r = 0; r < data.fitted; ++r) {
+    sum += data.weight(r) * value(r);
+    weight += data.weight(r);
+  }
+  return sum / weight;
+}
+
+/// The same for the rows themselves, in deviations, each times a factor. `weigh(begin, factors)`
+/// fills in the factors of a few rows at a time.
 template <class Weigh>
 std::vector<float> weighted_mean_row(const TrainingSet& data, Weigh weigh) {
   const std::size_t width = data.rows.cols();
@@ -65,13 +76,16 @@ std::vector<float> weighted_mean_row(const TrainingSet& data, Weigh weigh) {
     for (std::size_t r = begin; r < end; r += kCachedRows) {
       const std::span weights(storage.data(), std::min(kCachedRows, end - r));
       weigh(r, weights);
+      for (std::size_t i = 0; i < weights.size(); ++i) weights[i] *= data.weight(r + i);
       add_rows(rows_between(data, r, r + weights.size()), weights, sums.row(begin / kRidgePiece));
     }
   });
   std::vector<float> mean(width, 0);
   const std::vector<float> ones(sums.rows(), 1);
+  double total = 0;
+  for (std::size_t r = 0; r < data.fitted; ++r) total += data.weight(r);
   add_weighted_rows<float>(sums.values(), ones,
-                           1 / (kStepsPerDeviation * static_cast<float>(data.fitted)), mean);
+                           1 / (kStepsPerDeviation * static_cast<float>(total)), mean);
   return mean;
 }
 
@@ -81,9 +95,9 @@ class KrylovSpace {
  public:
   explicit KrylovSpace(const TrainingSet& data) : data_(data) {
     const std::span targets(data.targets.data(), data.fitted);
-    const auto count = static_cast<double>(data.fitted);
-    mean_target_ = std::accumulate(targets.begin(), targets.end(), 0.0) / count;
-    for (const float target : targets) target_variance_ += std::pow(target - mean_target_, 2) / count;
+    mean_target_ = fitted_mean(data, [&](std::size_t r) -> double { return targets[r]; });
+    target_variance_ =
+        fitted_mean(data, [&](std::size_t r) { return std::pow(targets[r] - mean_target_, 2); });
     mean_row_ = weighted_mean_row(data, [](std::size_t /*begin*/, std::span<float> weights) {
       std::fill(weights.begin(), weights.end(), 1);
     });
@@ -143,7 +157,8 @@ class KrylovSpace {
     const std::vector<float> predictions = combine(held_out_, data_.held_out(), penalty);
     double error = 0;
     for (std::size_t r = 0; r < predictions.size(); ++r) {
-      error += std::pow(mean_target_ + predictions[r] - data_.targets[data_.fitted + r], 2);
+      const std::size_t row = data_.fitted + r;
+      error += data_.weight(row) * std::pow(mean_target_ + predictions[r] - data_.targets[row], 2);
     }
     return error;
   }

@@ -21,6 +21,10 @@ struct TrainingSet {
   Matrix<std::int16_t> rows;
   std::vector<float> targets;
   std::size_t fitted = 0;
+  /// How much each row counts; empty if all count the same.
+  std::vector<float> weights;
+
+  float weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
 
   std::size_t held_out() const { return rows.rows() - fitted; }
 };

@@ -24,8 +24,9 @@ void examine_jpeg(const Bytes& bytes, const Model& model, ExaminedFile& file) {
   const CoefficientPlane plane = decode_luminance(bytes);
   if (!admit(file, model.known.obstacle(traits_of(plane)))) return;
   file.content = digest(plane);
-  file.score = model.detector.score(plane);
-  file.bits = model.response.rate_at(file.score) * static_cast<double>(cover_size(plane).elements);
+  const Model::Reading reading = model.examine(plane);
+  file.score = reading.score;
+  file.bits = reading.rate * static_cast<double>(cover_size(plane).elements);
 }
 
 void examine_pixels(Bytes bytes, ExaminedFile& file) {

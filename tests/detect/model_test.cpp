@@ -70,6 +70,12 @@ TEST(Model, SuspicionNeverFallsAsScoresRise) {
   }
 }
 
+TEST(Model, OneOddImageDoesNotCondemnItsBag) {
+  std::vector<float> scores(20, 0.01F);
+  scores[0] = 0.24F;  // as high as any of six thousand clean covers
+  EXPECT_GT(builtin_model().p_value(scores), 0.05);
+}
+
 TEST(Model, IsWrittenBackUnchanged) {
   const Bytes file = read_file(test::source_path("models/boss256.safetensors"));
   EXPECT_TRUE(Model::parse(file).serialise() == file);

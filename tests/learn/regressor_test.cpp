@@ -71,6 +71,24 @@ TEST(Ridge, FindsTheOptimumOfTallAndWideProblemsOnEveryTarget) {
   });
 }
 
+TEST(Ridge, CountsARowOfWeightTwoAsTwoRows) {
+  TrainingSet weighted = noisy_problem(60, 32, Seed{7}, straight);
+  TrainingSet repeated = weighted;
+  weighted.weights.assign(60, 1);
+  for (std::size_t row = 0; row < 10; ++row) {
+    weighted.weights[row] = 2;
+    weighted.weights[row + 10] = 0;
+    std::ranges::copy(repeated.rows.row(row), repeated.rows.row(row + 10).begin());
+    repeated.targets[row + 10] = repeated.targets[row];
+  }
+  const auto found = fit_ridge(weighted, std::vector{0.1});
+  const auto expected = fit_ridge(repeated, std::vector{0.1});
+  for (std::size_t row = 50; row < 60; ++row) {
+    EXPECT_NEAR(found->predict(weighted.rows.row(row)), expected->predict(weighted.rows.row(row)),
+                1e-3);
+  }
+}
+
 TEST(Ridge, ChoosesThePenaltyThatIsBestOnHeldOutRows) {
   const TrainingSet data = noisy_problem(80, 48, Seed{3}, straight);
   const std::vector penalties{1e-4, 0.1, 100.0};
