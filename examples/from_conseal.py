@@ -33,7 +33,7 @@ print("changes", np.count_nonzero(cover.coefficients != jpeg.Y))
 # jpeg.write_dct(stego_path)
 jpeg.save(sys.argv[2])
 
-# sealwatch.tools.flatten(sealwatch.gfr.extract_from_file(stego_path, qf=75))
+# sealwatch.gfr.extract_from_file(stego_path, qf=75).ravel()
 print("features", stegpool.features(sys.argv[2], "gfr").shape)
 
 # conseal only simulates. Any costs, here your own, can also really carry a message.
