@@ -15,7 +15,7 @@ export CCACHE_NOHASHDIR := 1
 all:
 	@scripts/install-packages.sh build
 	@[ -f $(BUILD)/build.ninja ] || cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
-	@cmake --build $(BUILD) -j $(JOBS) --target stegpool
+	@cmake --build $(BUILD) -j $(JOBS) --target stegpool installables
 
 demo: all
 	@scripts/demo.sh $(PROGRAM) build/demo

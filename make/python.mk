@@ -18,7 +18,6 @@ wheel: $(VENV)/ready
 
 deb: all
 	@scripts/install-packages.sh package
-	cmake --build $(BUILD) -j $(JOBS) --target installables
 	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)/deb
 	mkdir -p dist && mv $(BUILD)/deb/*.deb dist
 

@@ -73,7 +73,7 @@ nb::tuple simulate_command(const Arguments& given) {
 CoverOptions cover_options(const Arguments& given) {
   CoverOptions to;
   given.read("paths", to.paths, "method", to.method, "strategy", to.strategy, "beta", to.beta,
-             "max_rate", to.max_rate, "network", to.network);
+             "max_rate", to.max_rate, "network", to.network, "policy", to.policy);
   return to;
 }
 

@@ -90,6 +90,7 @@ def hide(
     beta: float = 0.5,
     max_rate: str | None = None,
     network: Path | None = None,
+    policy: Path | None = None,
     threads: int | None = None,
     force: bool = False,
 ) -> Record:
@@ -122,6 +123,7 @@ def capacity(
     beta: float = 0.5,
     max_rate: str | None = None,
     network: Path | None = None,
+    policy: Path | None = None,
     threads: int | None = None,
 ) -> Record:
     """`.bytes` is exactly how much `hide` fits into the images with the same options."""
