@@ -24,13 +24,15 @@ class Dense final : public Operation {
     const std::span bias(weights + shape.channels * width_, width_);
     shape.channels = width_;
     out.reshape(shape);
-    repeat_row(bias, out.values());
     if (rows == 1) {
+      std::ranges::copy(bias, out.data());
       cblas_sgemv(CblasRowMajor, CblasTrans, inputs, outputs_, 1, weights, outputs_, in.data(), 1,
                   1, out.data(), 1);
     } else {
+      // Adding to a matrix of biases would take OpenBLAS up to ten times as long on narrow layers.
       cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, outputs_, inputs, 1, in.data(),
-                  inputs, weights, outputs_, 1, out.data(), outputs_);
+                  inputs, weights, outputs_, 0, out.data(), outputs_);
+      add_bias(bias, out.values());
     }
   }
 
@@ -41,6 +43,15 @@ class Dense final : public Operation {
   }
 
  private:
+  /// Many rows at a time, so that the vectors are full however narrow the layer is.
+  void add_bias(ConstValues bias, Values out) {
+    biases_.resize(width_ * round_up(divide_up(512, width_), 16));
+    repeat_row(bias, biases_);
+    for (std::size_t i = 0; i < out.size(); i += biases_.size()) {
+      add_scaled(1, biases_, out.subspan(i, std::min(biases_.size(), out.size() - i)));
+    }
+  }
+
   void to_parameters(const Tensor& in, const Tensor& out_gradient, float* gradient) const {
     const int rows = static_cast<int>(in.shape().rows());
     const int inputs = static_cast<int>(in.shape().channels);
@@ -70,6 +81,7 @@ class Dense final : public Operation {
 
   std::size_t width_;
   int outputs_;  ///< the same, as BLAS takes it
+  Buffer<float> biases_;
 };
 
 }  // namespace

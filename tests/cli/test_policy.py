@@ -8,13 +8,13 @@ from PIL import Image
 
 
 def smooth_covers(folder, count, seed):
-    """Waves, rough on the right: any change on the left is easy to see."""
+    """Waves that grow rough to the right: any change on the left is easy to see."""
     folder.mkdir()
     random = np.random.default_rng(seed)
     y, x = np.mgrid[:64, :64]
     for number in range(count):
         waves = 120 + 30 * np.sin(x / random.uniform(15, 40) + y / random.uniform(15, 40))
-        rough = (x >= 24) * random.normal(0, 12, x.shape)
+        rough = np.clip((x - 18) / 14, 0, 1) ** 2 * random.normal(0, 12, x.shape)
         Image.fromarray((waves + rough).round().astype(np.uint8)).save(folder / f"{number}.png")
     return folder
 

@@ -50,6 +50,26 @@ void take_padded(ByteView from, std::size_t offset, std::size_t size, std::uint8
   std::fill_n(std::copy_n(&from[offset], present, to), size - present, 0);
 }
 
+/// Each copy of 16 bytes runs past its row, and the next overwrites the excess.
+void join_rows(const std::uint8_t* first, std::size_t first_width, const std::uint8_t* second,
+               std::size_t second_width, std::size_t rows, std::uint8_t* joined) {
+  for (std::size_t row = 0; row < rows; ++row, joined += first_width + second_width) {
+    std::memcpy(joined, first + row * first_width, 16);
+    std::memcpy(joined + first_width, second + row * second_width, 16);
+  }
+}
+
+/// The same for rows of one bit, in blocks that the compiler turns into two shuffles.
+void interleave_bits(const std::uint8_t* __restrict first, const std::uint8_t* __restrict second,
+                     std::size_t rows, std::uint8_t* __restrict joined) {
+  for (std::size_t block = 0; block < rows; block += 16) {
+    for (std::size_t i = 0; i < 16; ++i) {
+      joined[2 * (block + i)] = first[block + i];
+      joined[2 * (block + i) + 1] = second[block + i];
+    }
+  }
+}
+
 void replace_lowest_bits(const std::uint8_t* bits, std::span<std::uint8_t> carriers) {
   std::size_t i = 0;
   for (; i + 8 <= carriers.size(); i += 8) {
@@ -131,12 +151,10 @@ void CodeRunner::run(net::Pass& pass, const std::uint8_t* in, std::size_t rows, 
 
 void CodeRunner::run_joined(net::Pass& pass, const Rows& first, std::size_t first_width,
                             const Rows& second, std::size_t rows, Rows& out) {
-  // Each copy of 16 bytes runs past its row, and the next overwrites the excess.
-  const std::size_t second_width = task_.message_bits();
-  std::uint8_t* next = joined_.data();
-  for (std::size_t row = 0; row < rows; ++row, next += first_width + second_width) {
-    std::memcpy(next, &first[row * first_width], 16);
-    std::memcpy(next + first_width, &second[row * second_width], 16);
+  if (task_.cover_bits() == 1) {
+    interleave_bits(first.data(), second.data(), rows, joined_.data());
+  } else {
+    join_rows(first.data(), first_width, second.data(), task_.message_bits(), rows, joined_.data());
   }
   run(pass, joined_.data(), rows, out);
 }
