@@ -1,5 +1,6 @@
 """The same jobs through Python and without it, on one thread. A ratio of 1 means no overhead."""
 
+import resource
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,12 @@ import numpy as np
 from harness import Row, json_from, median_seconds
 
 ROOT = Path(__file__).parent.parent
-ROUNDS = 5
+ROUNDS = 3
+
+
+def processor_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def best_of_turns(
@@ -34,19 +40,23 @@ def kernel_rows(build: Path, image: Path, folder: Path) -> list[Row]:
     plane = stegpool.read_luminance(image)
     bits = np.random.default_rng(0).integers(0, 2, plane.nonzero_ac * 2 // 5, np.uint8)
     costs, code = stegpool.costs(plane), stegpool.TrellisCode(height=12)
-    jobs: dict[str, Callable[[], object]] = {
-        "gfr": lambda: stegpool.features(image),
-        "simulate": simulate,
-        "12": lambda: code.extract(*code.embed(plane, bits, costs)),
-    }
+
+    def trellis_seconds() -> float:
+        """In processor time, as bench_trellis measures it."""
+        start = time.process_time()
+        code.embed(plane, bits, costs)
+        return time.process_time() - start
+
     ours, theirs = [], []
     for _ in range(ROUNDS):
-        ours.append([median_seconds(job, 25) for job in jobs.values()])
+        gfr = median_seconds(lambda: stegpool.features(image), 25)
+        trellis = float(np.median([trellis_seconds() for _ in range(3)]))
+        ours.append([gfr, median_seconds(simulate, 100), trellis])
         native = json_from(build / "bench/bench_kernels", image, image, folder / "stego.jpg")[
             "large"
         ]
         native |= json_from(build / "bench/bench_trellis", image, folder / "arrays.npy")
-        theirs.append([native[key] for key in jobs])
+        theirs.append([native[key] for key in ("gfr", "simulate", "12")])
     tasks = ["GFR of a file", "read, simulate_image and save", "trellis code, height 12"]
     return [
         Row(f"through Python: {task}", float(mine), "C++", float(other))
@@ -62,9 +72,9 @@ def command_rows(build: Path, covers: Path, folder: Path) -> list[Row]:
 
     def timed(job: Callable[[], object]) -> float:
         shutil.rmtree(output, ignore_errors=True)
-        start = time.perf_counter()
+        start = processor_seconds()
         job()
-        return time.perf_counter() - start
+        return processor_seconds() - start
 
     def row(call: Callable[[], object], *arguments: str | Path) -> Row:
         command = [build / "stegpool", *arguments, "--threads=1", "--quiet"]
