@@ -173,6 +173,7 @@ TEST(Convolution, FastPrecisionStaysCloseToFloat32) {
 /// Teaches the network to tell loud noise from quiet noise, in three shards. Returns the last loss.
 double train_on_noise(Network& network, Adam& adam, std::size_t until) {
   std::vector<Pass> shards;
+  shards.reserve(3);
   for (int i = 0; i < 3; ++i) shards.emplace_back(network, Precision::kFast);
   std::array<double, 3> losses{};
   while (adam.steps() < until) {

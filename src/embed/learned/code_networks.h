@@ -25,7 +25,7 @@ struct CodeNetworks {
 
   bool is_staged() const { return embedder.size() == 2; }
   Bytes serialise() const;
-  static CodeNetworks parse(ByteView file);
+  static CodeNetworks parse(ByteView bytes);
 };
 
 /// Errors name the file.

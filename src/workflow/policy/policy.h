@@ -29,7 +29,7 @@ struct Policy {
   Costs costs(const Pixels& image) const;
 
   Bytes serialise() const;
-  static Policy parse(ByteView file);
+  static Policy parse(ByteView bytes);
 };
 
 /// The cost that one of the network's outputs stands for.
