@@ -33,24 +33,19 @@ CoefficientPlane Cover::load() const {
 }
 
 CoverList list_covers(std::span<const InputFile> files) {
-  std::vector<Digest> ids(files.size());
-  std::vector<std::string> faults(files.size());
+  std::vector<Attempt<Digest>> ids(files.size());
   Progress progress("Reading covers", files.size());
   parallel_for(files.size(), [&](std::size_t i) {
-    try {
-      ids[i] = cover_digest(files[i].path);
-    } catch (const Error& error) {
-      faults[i] = cause_of(error);
-    }
+    ids[i] = attempt([&] { return cover_digest(files[i].path); });
     progress.advance();
   });
 
   CoverList list;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (faults[i].empty()) {
-      list.covers.push_back({files[i].path, ids[i]});
+    if (const std::optional<Digest>& id = ids[i].value) {
+      list.covers.push_back({files[i].path, *id});
     } else {
-      list.skipped.push_back({files[i].path, faults[i]});
+      list.skipped.push_back({files[i].path, ids[i].reason});
     }
   }
   std::ranges::stable_sort(list.covers, {}, &Cover::id);

@@ -28,10 +28,9 @@ std::string_view last_stage_of(const ExperimentOptions& options) {
 
 std::vector<std::string> notes_on(const CoverSplit& split, const std::vector<Detector>& detectors,
                                   const ExperimentConfig& config) {
-  std::vector<std::string> notes{
-      fmt::format("Of {} different covers, {} train the detector. Embedding is simulated with {}.",
-                  split.detector.size() + split.bags.size(), split.detector.size(),
-                  config.detector.method)};
+  std::vector<std::string> notes{fmt::format(
+      "Of {} different covers, {} train the detector. Embedding is simulated with {}.",
+      split.detector.size() + split.bags.size(), split.detector.size(), config.detector.method)};
   for (const Detector& detector : detectors) {
     notes.push_back(fmt::format("Detector: {}. Its mean error on held-out covers is {:.4f} bpc.",
                                 detector.description(), detector.held_out_error()));
@@ -63,7 +62,8 @@ void require_detector_names(const std::vector<std::string>& names, std::size_t c
     return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-';
   };
   for (const std::string& name : names) {
-    if (name.empty() || !std::ranges::all_of(name, allowed) || std::ranges::count(names, name) > 1) {
+    if (name.empty() || !std::ranges::all_of(name, allowed) ||
+        std::ranges::count(names, name) > 1) {
       throw UsageError("'{}' cannot name a detector: give each its own, in letters, digits and ._-",
                        name);
     }
@@ -71,7 +71,8 @@ void require_detector_names(const std::vector<std::string>& names, std::size_t c
 }
 
 std::string pooler_summary_lines(const std::vector<PoolerSummary>& poolers) {
-  std::string text = "Probability of error, averaged over strategies and bag sizes (0.5 is guessing):";
+  std::string text =
+      "Probability of error, averaged over strategies and bag sizes (0.5 is guessing):";
   for (std::size_t i = 0; i < poolers.size(); ++i) {
     const PoolerSummary& row = poolers[i];
     const bool continues =
@@ -146,13 +147,10 @@ void to_json(Json& json, const ExperimentResult& result) {
           {"shard", nullptr},
           {"covers", result.covers},
           {"duplicates", result.duplicates},
-          {"skipped", Json::array()},
+          {"skipped", result.skipped},
           {"poolers", Json::array()}};
   if (result.shard) {
     json["shard"] = fmt::format("{}/{}", result.shard->index + 1, result.shard->count);
-  }
-  for (const SkippedFile& file : result.skipped) {
-    json["skipped"].push_back({{"path", file.path.string()}, {"reason", file.reason}});
   }
   for (const PoolerSummary& row : result.poolers) {
     json["poolers"].push_back({{"detector", row.detector},
@@ -165,24 +163,17 @@ void to_json(Json& json, const ExperimentResult& result) {
 std::string summary(const ExperimentResult& result) {
   if (result.stage != "report") {
     const std::string part =
-        result.shard ? fmt::format("Shard {} of {} of the", result.shard->index + 1, result.shard->count)
-                     : "The";
+        result.shard
+            ? fmt::format("Shard {} of {} of the", result.shard->index + 1, result.shard->count)
+            : "The";
     return fmt::format("{} {} stage is in the cache. A run without --stage and --shard finishes.\n",
                        part, result.stage);
   }
-  constexpr std::size_t kNamed = 5;
   std::string text = fmt::format("Used {}.\n", counted(result.covers, "cover"));
   if (result.duplicates > 0) {
     text += fmt::format("Left out {}.\n", counted(result.duplicates, "repeated picture"));
   }
-  for (std::size_t i = 0; i < std::min(kNamed, result.skipped.size()); ++i) {
-    text += fmt::format("Left out {}: {}\n", printable(result.skipped[i].path.string()),
-                        printable(result.skipped[i].reason));
-  }
-  if (result.skipped.size() > kNamed) {
-    text += fmt::format("Left out {} more, which --json lists.\n", result.skipped.size() - kNamed);
-  }
-  return text + pooler_summary_lines(result.poolers) +
+  return text + skipped_lines(result.skipped) + pooler_summary_lines(result.poolers) +
          fmt::format("Wrote results.csv, report.html and figures/ in {}\n",
                      printable(result.output.string()));
 }
