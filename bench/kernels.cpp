@@ -50,6 +50,7 @@ Json without_entropy_coding(const Path& image) {
 int main(int argc, char** argv) try {
   using namespace stegpool;
   if (argc != 4) return 2;
+  keep_freed_planes();
   Json times;
   with_threads(1, [&] {
     for (const std::string& target : vector_targets()) {

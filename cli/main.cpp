@@ -1,9 +1,9 @@
-#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
 
 #include "commands.h"
+#include "stegpool/core/buffer.h"
 #include "stegpool/core/interrupt.h"
 
 namespace stegpool::cli {
@@ -31,12 +31,6 @@ void stop_on_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-// By default glibc returns each image's planes to the system, and the next image faults them in.
-void keep_freed_memory() {
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
-}
-
 // `hide` holds each output open, and nameless, until all of them are whole.
 void allow_many_open_files() {
   rlimit limit{};
@@ -50,7 +44,7 @@ void allow_many_open_files() {
 
 int main(int argc, char** argv) {
   stegpool::cli::stop_on_signals();
-  stegpool::cli::keep_freed_memory();
+  stegpool::keep_freed_planes();
   stegpool::cli::allow_many_open_files();
   return stegpool::cli::run_program(argc, argv, stegpool::cli::add_commands);
 }

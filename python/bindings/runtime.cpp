@@ -58,13 +58,6 @@ class InterruptRelay {
   bool installed_ = false;
 };
 
-// glibc gives freed planes back to the system, and the next image faults them in, until it has seen
-// a larger block freed. mallopt would do too, but would fix the limits for the whole process.
-void keep_freed_planes() {
-  void* volatile block = std::malloc(std::size_t{16} << 20);
-  std::free(block);
-}
-
 void set_threads(std::size_t threads) { default_threads = checked_threads(threads); }
 
 void raise_error(const char* type, const Error& error) {

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <cstdlib>
 #include <new>
 
 namespace stegpool {
@@ -17,6 +18,13 @@ std::align_val_t alignment_for(std::size_t bytes) {
 // last image's plane left, and the heap grows by a plane for each image.
 bool is_aligned_by_hand(std::size_t bytes) { return bytes >= (64 << 10) && bytes < 2 * kHugePage; }
 }  // namespace
+
+void keep_freed_planes() {
+  // glibc raises its thresholds to the largest block that it has seen freed. mallopt would do too,
+  // but would fix them for the whole process.
+  void* volatile block = std::malloc(4 * kHugePage);
+  std::free(block);
+}
 
 void* allocate_aligned(std::size_t bytes) {
   if (is_aligned_by_hand(bytes)) {

@@ -11,6 +11,10 @@ namespace stegpool {
 using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 
+/// glibc gives freed planes back to the system, and the next image faults them in again. A program
+/// that calls this once, at its start, keeps them.
+void keep_freed_planes();
+
 void* allocate_aligned(std::size_t bytes);
 void free_aligned(void* memory, std::size_t bytes) noexcept;
 
