@@ -35,6 +35,8 @@ class KnownImages {
   static KnownImages load(const TensorFile& file);
   void save(TensorFile& file) const;
 
+  void forget(const JpegKind& kind) { std::erase(kinds_, kind); }
+
   /// Why the image cannot be judged; empty if it can.
   std::string obstacle(const ImageTraits& image) const;
   std::span<const JpegKind> kinds() const { return kinds_; }

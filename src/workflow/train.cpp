@@ -5,6 +5,7 @@
 
 #include <array>
 #include <chrono>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -54,6 +55,48 @@ std::size_t covers_within(double seconds, const Cover& typical, const DetectorOp
       std::clamp(seconds * static_cast<double>(thread_count()) / each, 0.0, 1e9));
 }
 
+// The scores of covers that the detector never saw.
+std::map<JpegKind, std::vector<float>> unseen_scores(const Model& model,
+                                                     const ModelCovers& covers) {
+  std::vector<Cover> unseen = covers.calibration;
+  unseen.insert(unseen.end(), covers.pooler.begin(), covers.pooler.end());
+  std::map<JpegKind, std::vector<float>> scores;
+  const auto examine = [&](std::size_t i) {
+    const CoefficientPlane plane = unseen[i].load();
+    return std::pair(traits_of(plane).kind, static_cast<float>(model.examine(plane).score));
+  };
+  parallel_in_order(unseen.size(), examine, [&](std::size_t /*index*/, const auto& read) {
+    scores[read.first].push_back(read.second);
+  });
+  return scores;
+}
+
+// All kinds share one calibration, so a rare kind whose clean images score high would be flagged.
+std::vector<std::string> forget_uncalibrated_kinds(Model& model, const ModelCovers& covers) {
+  constexpr std::size_t kLeastUnseen = 5;
+  constexpr double kLeastPValue = 0.2;
+  const std::vector<JpegKind> kinds(model.known.kinds().begin(), model.known.kinds().end());
+  if (kinds.size() == 1) return {};
+  auto scores = unseen_scores(model, covers);
+  std::vector<std::string> kept, forgotten;
+  for (const JpegKind& kind : kinds) {
+    const bool holds =
+        scores[kind].size() >= kLeastUnseen && model.p_value(scores[kind]) >= kLeastPValue;
+    (holds ? kept : forgotten).push_back(describe(kind));
+    if (!holds) model.known.forget(kind);
+  }
+  if (kept.empty()) {
+    throw Error(
+        "the covers have {} sizes and quantisation tables, and too few of each to calibrate "
+        "on; add covers, or train on one kind at a time",
+        kinds.size());
+  }
+  Json provenance = parse_json_object(model.provenance, "the provenance");
+  provenance["kinds"] = kept;
+  model.provenance = json_text(provenance);
+  return forgotten;
+}
+
 }  // namespace
 
 TrainResult train(const TrainOptions& options) {
@@ -87,8 +130,10 @@ TrainResult train(const TrainOptions& options) {
 
   ModelOptions model = options.model;
   if (model.source.empty()) model.source = source_names(files);
-  const TrainedModel trained =
-      train_model(split_covers(std::move(covers), std::move(calibration), model.data.seed), model);
+  const ModelCovers split =
+      split_covers(std::move(covers), std::move(calibration), model.data.seed);
+  TrainedModel trained = train_model(split, model);
+  result.unjudged_kinds = forget_uncalibrated_kinds(trained.model, split);
   output.write(trained.model.serialise());
   output.commit();
 
@@ -104,6 +149,7 @@ void to_json(Json& json, const TrainResult& result) {
           {"duplicates", result.duplicates},
           {"left_out", result.left_out},
           {"skipped", result.skipped},
+          {"unjudged_kinds", result.unjudged_kinds},
           {"seconds", result.seconds},
           {"extraction_seconds", result.extraction_seconds}};
 }
@@ -120,16 +166,24 @@ std::string summary(const TrainResult& result) {
   if (result.left_out > 0) {
     text += fmt::format("Left out {} to save time.\n", counted(result.left_out, "cover"));
   }
-  return text + fmt::format(
-                    "Wrote {} after {:.0f} s. It judges images that are {}.\n"
-                    "Covers: {} for the detector ({}), {} for the pooler, {} for calibration.\n"
-                    "On single unseen images at {} it errs {:.1f}% of the time (95% interval: "
-                    "{:.1f}% to {:.1f}%; guessing gives 50%).\n",
-                    printable(result.output.string()), result.seconds,
-                    fmt::join(model["kinds"].get<std::vector<std::string>>(), ", or "),
-                    covers("detector"), model["detector"].get<std::string>(), covers("pooler"),
-                    covers("calibration"), error["payload"].get<std::string>(), percent("p_e"),
-                    percent("low"), percent("high"));
+  for (const std::string& kind : result.unjudged_kinds) {
+    text += fmt::format(
+        "Images that are {} will not be judged: their covers are too few, or score too "
+        "high beside the rest. Train a model on that kind alone.\n",
+        kind);
+  }
+  text += fmt::format(
+      "Wrote {} after {:.0f} s. It judges images that are {}.\n"
+      "Covers: {} for the detector ({}), {} for the pooler, {} for calibration.\n"
+      "On single unseen images at {} it errs {:.1f}% of the time (95% interval: "
+      "{:.1f}% to {:.1f}%; guessing gives 50%).\n",
+      printable(result.output.string()), result.seconds,
+      fmt::join(model["kinds"].get<std::vector<std::string>>(), ", or "), covers("detector"),
+      model["detector"].get<std::string>(), covers("pooler"), covers("calibration"),
+      error["payload"].get<std::string>(), percent("p_e"), percent("low"), percent("high"));
+  if (percent("high") < 50) return text;
+  return text +
+         "That may be no better than guessing, so \"not detected\" will say little. Add covers.\n";
 }
 
 }  // namespace stegpool

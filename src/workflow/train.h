@@ -25,6 +25,8 @@ struct TrainResult {
   std::size_t duplicates = 0;
   std::size_t left_out = 0;  ///< to keep to the time budget
   std::vector<SkippedFile> skipped;
+  /// Kinds of image in a mixed set for which the false-alarm rate would not hold.
+  std::vector<std::string> unjudged_kinds;
   double seconds = 0;
   double extraction_seconds = 0;
 };

@@ -56,6 +56,22 @@ def test_names_copies_and_threads_do_not_change_the_model(stegpool, small_covers
     assert (result["duplicates"], len(result["skipped"])) == (1, 1)
 
 
+def test_a_rare_kind_is_not_judged_by_the_others_calibration(stegpool, small_covers, tmp_path):
+    (tmp_path / "finer").mkdir()
+    for cover in sorted(small_covers.glob("*left-8.jpg")):
+        Image.open(cover).rotate(3).save(tmp_path / "finer" / cover.name, quality=98)
+    result = stegpool.json("train", *small_covers.glob("*[0-3].jpg"), "finer", "-o", "model")
+    assert result["model"]["kinds"] == ["64x64 at quality 80"]
+    assert result["unjudged_kinds"] == ["64x64 at quality 98"]
+    (bag,) = stegpool.json("scan", "finer", "--model", "model")["bags"]
+    assert bag["verdict"] == "cannot-judge"
+
+
+def test_a_model_that_guesses_says_so(stegpool, small_covers):
+    covers = small_covers.glob("*0.jpg")
+    assert "no better than guessing" in stegpool("train", *covers, "-o", "model").stdout
+
+
 def test_a_short_budget_leaves_covers_out(stegpool, small_covers):
     result = stegpool.json("train", small_covers, "-o", "model", "--time-budget", "0.0001s")
     assert sum(result["model"]["covers"].values()) == 180 - result["left_out"] == 15
