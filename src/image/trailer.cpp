@@ -1,5 +1,8 @@
 #include "stegpool/image/trailer.h"
 
+#include <png.h>
+
+#include <algorithm>
 #include <array>
 
 #include "stegpool/core/files.h"
@@ -43,6 +46,17 @@ bool has_signature(std::string_view data, const TrailerSignature& signature) {
 }
 
 }  // namespace
+
+std::size_t png_end(ByteView file) {
+  constexpr std::size_t kSignature = 8, kFraming = 12;  // a chunk's length, type and checksum
+  std::size_t end = kSignature;
+  while (end + kFraming <= file.size()) {
+    const ByteView chunk = file.subspan(end);
+    end += kFraming + png_get_uint_32(chunk.data());
+    if (text_of(chunk.subspan(4, 4)) == "IEND") return std::min(end, file.size());
+  }
+  return file.size();
+}
 
 Trailer describe_trailer(ByteView file, std::size_t offset) {
   const std::string_view data = text_of(file.subspan(offset));

@@ -15,6 +15,9 @@ struct Trailer {
   bool is_appended_file = false;
 };
 
+/// Where a PNG's last chunk ends; the file's size if it is cut short.
+std::size_t png_end(ByteView file);
+
 /// Describes the bytes from `offset` on, of which there is at least one.
 Trailer describe_trailer(ByteView file, std::size_t offset);
 

@@ -30,6 +30,10 @@ void examine_jpeg(const Bytes& bytes, const Model& model, ExaminedFile& file) {
 }
 
 void examine_pixels(Bytes bytes, ExaminedFile& file) {
+  if (pixel_format_of(bytes) == "PNG") {
+    const std::size_t end = png_end(bytes);
+    if (end < bytes.size()) file.trailer = describe_trailer(bytes, end);
+  }
   const Pixels pixels = decode_pixel_file(std::move(bytes)).pixels;
   const SamplePairsEstimate estimate = sample_pairs(pixels);
   if (!admit(file, estimate.obstacle)) return;

@@ -52,19 +52,24 @@ std::string file_line(const ExaminedFile& file) {
 std::string verdict_lines(const ScannedBag& bag, double false_alarm) {
   constexpr std::array kHeadlines{"HIDDEN DATA DETECTED", "no hidden data detected",
                                   "cannot judge"};
+  const auto examined = static_cast<std::size_t>(std::ranges::count_if(bag.files, was_examined));
+  std::string headline = kHeadlines.at(static_cast<std::size_t>(bag.verdict));
+  if (bag.verdict == ScannedBag::Verdict::kNotDetected && examined < bag.files.size()) {
+    headline += fmt::format(" in {} of {} files", examined, bag.files.size());
+  }
   std::string text =
-      fmt::format("{}: {}\n  {}\n", printable(bag.name),
-                  kHeadlines.at(static_cast<std::size_t>(bag.verdict)), printable(bag.reason));
+      fmt::format("{}: {}\n  {}\n", printable(bag.name), headline, printable(bag.reason));
   if (bag.verdict == ScannedBag::Verdict::kDetected) {
     text += fmt::format("  The hidden data is roughly {}.\n",
                         readable_size(bag.estimated_bytes.value_or(0)));
   }
   if (bag.methods.empty()) return text;
-  const auto examined =
-      static_cast<std::size_t>(std::count_if(bag.files.begin(), bag.files.end(), was_examined));
+  const auto tested = std::ranges::count_if(bag.files, [](const ExaminedFile& file) {
+    return was_examined(file) && file.reason.empty();  // a copy has a reason, and counts once
+  });
   text +=
       fmt::format("  Tested {} for {} embedding: p = {:.2g}, against a false-alarm rate of {}.\n",
-                  counted(examined, "image"), fmt::join(bag.methods, " and "),
+                  counted(tested, "image"), fmt::join(bag.methods, " and "),
                   bag.p_value.value_or(1), false_alarm);
   if (examined < bag.files.size()) {
     text += fmt::format("  Nothing is known about the {} that could not be judged or read.\n",

@@ -78,7 +78,9 @@ def test_every_file_gets_a_row_with_its_cause(stegpool, samples, tmp_path):
     for name, (status, words) in expected.items():
         assert (rows[name]["status"], rows[name]["score"]) == (status, None)
         assert words in rows[name]["reason"]
-    assert "Nothing is known about the 7 other files" in stegpool("scan", folder).stdout
+    text = stegpool("scan", folder).stdout
+    assert "no hidden data detected in 1 of 8 files" in text
+    assert "Nothing is known about the 7 other files" in text
 
     (folder / "named.png").unlink()
     bag = only_bag(stegpool, folder)
@@ -91,6 +93,7 @@ def test_copies_of_a_picture_count_once(stegpool, samples, tmp_path):
         comment = b"\xff\xfe\x00\x03" + bytes([number])
         (tmp_path / f"{number}.jpg").write_bytes(cover[:2] + comment + cover[2:])
     assert only_bag(stegpool, ".")["p_value"] == only_bag(stegpool, "0.jpg")["p_value"]
+    assert "Tested 1 image " in stegpool("scan", ".").stdout
 
 
 def test_names_stay_text(stegpool, samples, tmp_path):
@@ -106,6 +109,19 @@ def test_names_stay_text(stegpool, samples, tmp_path):
     assert all(-1 < float(row["score"]) < 1 for row in rows)
     assert "--force" in stegpool.error("scan", *names, "--csv", "rows.csv")
     assert "is an input" in stegpool.error("scan", *names, "--csv", names[0], "--force")
+
+
+def test_an_archive_after_a_png_is_detected(stegpool, samples, tmp_path):
+    image = tmp_path / "photo.png"
+    Image.open(samples / "cat-left.jpg").save(image)
+    assert only_bag(stegpool, image)["files"][0]["trailer"] is None
+    end = image.stat().st_size
+    with zipfile.ZipFile(image, "a") as writer:
+        writer.writestr("secret", b"IEND")
+    bag = only_bag(stegpool, image)
+    assert bag["verdict"] == "detected"
+    expected = {"offset": end, "bytes": image.stat().st_size - end, "type": "zip"}
+    assert bag["files"][0]["trailer"] == expected
 
 
 def test_an_appended_archive_is_detected(stegpool, samples, tmp_path):
