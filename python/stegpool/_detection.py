@@ -87,6 +87,8 @@ class Model:
 
         Unlike `scan`, it does not check that the images resemble the model's source.
         """
+        if np.ndim(scores) > 1:
+            raise UsageError("give the scores of one bag; call this for each row of a matrix")
         return self._native.p_value(floats(scores))
 
     def __getstate__(self) -> bytes:
@@ -150,6 +152,8 @@ class ScoreTable:
         `detector` may be your own function, from a Plane to a score, or to one for each of several
         detectors. Threads call it, unless `set_threads(1)`.
         """
+        if not isinstance(detector, Detector) and not callable(detector):
+            raise TypeError("detector must be a function, or a Detector such as Model().detector")
         options = {"method": method, "rates": rates, "seeds": seeds, "seed": seed}
         ours = [detector._native] if isinstance(detector, Detector) else []
 

@@ -158,3 +158,11 @@ def test_pillow_sees_only_the_samples_change(cover, name, mode, options):
     assert np.array_equal(*(image.convert("RGBA").getchannel("A") for image in (old, new)))
     assert (new.mode, new.info, new.getexif().get(315)) == (mode, old.info, options.get("artist"))
     assert stegpool.sample_pairs(samples).rate > 0.7
+
+
+def test_a_model_is_not_mistaken_for_its_detector_nor_many_bags_for_one(covers):
+    model = stegpool.Model()
+    with pytest.raises(TypeError, match=r"Model\(\).detector"):
+        stegpool.ScoreTable(covers, model)
+    with pytest.raises(stegpool.UsageError, match="one bag"):
+        model.p_value([[0.1, 0.2], [0.0, 0.0]])
