@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <cstdio>
 #include <type_traits>
 
 #include "manual.h"
 #include "stegpool/core/error.h"
 #include "stegpool/core/interrupt.h"
+#include "stegpool/core/names.h"
 #include "stegpool/core/parallel.h"
 #include "stegpool/core/progress.h"
 #include "stegpool/core/text.h"
@@ -21,19 +23,41 @@ constexpr int kFailed = 1;
 constexpr int kWrongUsage = 2;
 constexpr int kInterrupted = 130;
 
+// An unset shell variable would otherwise mean the current folder, or the built-in model.
+std::string path_fault(const std::string& text) {
+  if (text.empty()) return "the name is empty";
+  return text == "-" ? "'-' is not read as a pipe; name a file, or ./- for one of that name" : "";
+}
+
+// CLI11 would read 075 as octal, and wrap -1 around.
+std::string make_decimal(std::string& text) {
+  std::size_t value = 0;
+  const auto [rest, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure != std::errc() || rest != text.data() + text.size()) {
+    return fmt::format("'{}' is not a whole number from 0 to 2^64 - 1", text);
+  }
+  text = std::to_string(value);
+  return "";
+}
+
 template <class T>
 CLI::Option* add_option(CLI::App* app, const std::string& name, T& target,
                         const std::string& help) {
   // Paths go through strings: CLI11 would read them from a stream, which stops at a space.
   if constexpr (std::is_same_v<T, Path>) {
     const auto assign = [&target](const std::string& text) { target = text; };
-    return app->add_option_function<std::string>(name, assign, help)->type_name("PATH");
+    return app->add_option_function<std::string>(name, assign, help)
+        ->type_name("PATH")
+        ->check(path_fault);
   } else if constexpr (std::is_same_v<T, std::vector<Path>>) {
     const auto assign = [&target](const std::vector<std::string>& all) {
       target.assign(all.begin(), all.end());
     };
     return app->add_option_function<std::vector<std::string>>(name, assign, help)
-        ->type_name("PATH");
+        ->type_name("PATH")
+        ->check(path_fault);
+  } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, std::optional<std::size_t>>) {
+    return app->add_option(name, target, help)->transform(CLI::Validator(make_decimal, ""));
   } else {
     return app->add_option(name, target, help);
   }
@@ -87,6 +111,12 @@ void add_printing_flag(CLI::App& app, const std::string& name,
   app.add_flag_callback(name, print, help);
 }
 
+// CLI11 would only say that a subcommand is required.
+void require_known_command(const CLI::App& app, std::string_view word) {
+  const std::vector<CommandHelp> commands = describe(app).commands;
+  if (!word.starts_with('-')) find_named(commands, "command", word);
+}
+
 int fail(int status, std::string_view message) {
   for (const std::string& line : CLI::detail::split(std::string(message), '\n')) {
     fmt::print(stderr, "stegpool: {}\n", printable(line));
@@ -123,7 +153,7 @@ Command& Command::flag(const std::string& name, bool& target, const std::string&
 
 void Command::runs(std::function<Outcome(const CommonFlags&)> action) {
   auto flags = std::make_shared<CommonFlags>();
-  app_->add_option("--threads", flags->threads, "Threads to use; by default, one for each core")
+  add_option(app_, "--threads", flags->threads, "Threads to use; by default, one for each core")
       ->check(CLI::Range(0, 1024).description(""));
   flag("--force", flags->force, "Replace outputs that exist");
   flag("--quiet", flags->quiet, "Print no progress and no summary");
@@ -144,6 +174,11 @@ int run_program(int argc, const char* const* argv, void (*add_commands)(Command)
     add_printing_flag(app, "--man", man_page, "Print the manual page, as roff");
     add_printing_flag(app, "--completion", bash_completion, "Print a completion script for bash");
     add_commands(Command(&app));
+    if (argc < 2) {
+      fmt::print(stderr, "{}", app.help());
+      return kWrongUsage;
+    }
+    require_known_command(app, argv[1]);
     try {
       app.parse(reversed_arguments(argc, argv));
     } catch (const CLI::RuntimeError& finished) {

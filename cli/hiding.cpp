@@ -65,9 +65,12 @@ void add_reveal(Command program) {
 void add_capacity(Command program) {
   auto arguments = std::make_shared<HideArguments>();
   Command command = program.subcommand("capacity", "Tell how large a file the images can hide");
-  arguments->declare(command).runs([arguments](const CommonFlags& flags) {
-    return outcome_of(capacity(arguments->parsed(flags).covers));
-  });
+  arguments->declare(command)
+      .option("-o,--output", arguments->options.output,
+              "Ignored, so that hide's options serve here")
+      .runs([arguments](const CommonFlags& flags) {
+        return outcome_of(capacity(arguments->parsed(flags).covers));
+      });
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace stegpool::cli {
 void add_prepare(Command program) {
   auto options = std::make_shared<PrepareOptions>();
   program.subcommand("prepare", "Make JPEG covers from PGM, PNG, TIFF and BMP images")
-      .required("paths", options->paths, "Images, or folders of them")
+      .required("PATH", options->paths, "Images, or folders of them")
       .required("-o,--output", options->output, "The folder for the covers")
       .option("--quality", options->quality, "JPEG quality, from 1 to 100")
       .flag("--grey,--gray", options->grey, "Keep only the luminance")

@@ -63,11 +63,16 @@ Bytes read_start(const Path& path, std::size_t count) { return read_at_most(path
 
 void require_writable(const Path& path, bool force) {
   struct stat status {};
-  if (lstat(path.c_str(), &status) != 0) {
-    if (errno != ENOENT) throw_errno(path, "write");
-  } else if (!S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode)) {
+  const bool exists = lstat(path.c_str(), &status) == 0;
+  if (!exists && errno != ENOENT) throw_errno(path, "write");
+  if (S_ISLNK(status.st_mode)) {
+    // Replacing it would remove the link, which may be the system's, such as /dev/stdout.
+    throw Error("{}: is a link; name a file for the output", path.string());
+  }
+  if (!path.has_filename() || (exists && !S_ISREG(status.st_mode))) {
     throw Error("{}: is a folder or a device; name a file for the output", path.string());
-  } else if (!force) {
+  }
+  if (exists && !force) {
     throw Error("{}: already exists; choose another name, or replace it with --force",
                 path.string());
   }

@@ -22,6 +22,10 @@ std::vector<InputFile> feature_inputs(const FeaturesOptions& options) {
   if (options.merge && (options.shard || *options.merge == 0 || *options.merge > kMostShards)) {
     throw UsageError("--merge takes the number of shards, and no --shard");
   }
+  if (options.output.has_extension() && options.output.extension() != ".npy") {
+    throw UsageError("{}: the features are a NumPy array; end the name in .npy",
+                     options.output.string());
+  }
   std::vector<InputFile> inputs = find_files(options.paths);
   // Shards must all list the same files, even if their own work lands among them.
   const auto beside = [&](const char* end) { return options.output.stem().concat(end); };

@@ -6,9 +6,19 @@
 #include "stegpool/message/header.h"
 #include "stegpool/message/receiver.h"
 #include "stegpool/message/sender.h"
+#include "stegpool/workflow/single_output.h"
 
 namespace stegpool {
 namespace {
+
+Bytes read_secret(const Path& file) {
+  std::error_code absent;
+  if (std::filesystem::is_directory(file, absent)) {
+    throw UsageError("{}: is a folder; the file to hide comes first, and may be an archive",
+                     file.string());
+  }
+  return naming_file(file, [&] { return read_file(file); });
+}
 
 /// The file to hide may be a photo in the covers' folder, and must not be copied out with them.
 std::vector<InputFile> covers_without_secrets(const HideOptions& options) {
@@ -25,15 +35,14 @@ std::vector<InputFile> covers_without_secrets(const HideOptions& options) {
 std::vector<Path> stego_names(const HideOptions& options, std::span<const InputFile> covers,
                               ImageKind kind) {
   const Path& output = options.output;
-  const Path& first = options.covers.paths.front();
+  const std::vector<Path>& named = options.covers.paths;
   std::error_code absent;
   const bool is_folder = std::filesystem::is_directory(output, absent);
   if (kind == ImageKind::kPixels && !is_folder && has_lossy_name(output)) {
     throw UsageError("{}: a lossy format would destroy a message in pixels; name a folder",
                      output.string());
   }
-  const bool names_a_file = !is_folder && covers.size() == 1 && covers[0].path == first &&
-                            output.has_extension() && output.extension() == first.extension();
+  const bool names_a_file = is_single_output(output, named, named[0].extension());
   std::vector<Path> names;
   for (const InputFile& cover : covers)
     names.push_back(names_a_file ? output : output / cover.relative);
@@ -81,9 +90,7 @@ std::string secrecy_note(const HideResult& result) {
 }  // namespace
 
 HideResult hide(const HideOptions& options) {
-  const Bytes message = options.message
-                            ? *options.message
-                            : naming_file(options.file, [&] { return read_file(options.file); });
+  const Bytes message = options.message ? *options.message : read_secret(options.file);
   const std::vector<InputFile> covers = covers_without_secrets(options);
   const CoverSettings settings = cover_settings(options.covers, covers);
   const std::vector<Path> outputs = stego_names(options, covers, settings.method.kind);

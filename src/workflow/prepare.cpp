@@ -9,9 +9,11 @@
 #include "stegpool/core/names.h"
 #include "stegpool/core/parallel.h"
 #include "stegpool/core/progress.h"
+#include "stegpool/core/skipped.h"
 #include "stegpool/core/text.h"
 #include "stegpool/image/jpeg.h"
 #include "stegpool/image/pixels_file.h"
+#include "stegpool/workflow/single_output.h"
 
 namespace stegpool {
 namespace {
@@ -136,9 +138,13 @@ PrepareResult prepare(const PrepareOptions& options) {
   PrepareResult result{options.output, std::vector<PreparedFile>(inputs.size())};
   parallel_for(inputs.size(),
                [&](std::size_t i) { result.files[i] = sort_out_source(inputs[i].path, options); });
-  require_safe_outputs(inputs, name_covers(inputs, format.extension, result), options.force);
+  std::vector<Path> outputs = name_covers(inputs, format.extension, result);
+  if (!outputs.empty() && is_single_output(options.output, options.paths, format.extension)) {
+    outputs[0] = result.files[0].output = options.output;
+  }
+  require_safe_outputs(inputs, outputs, options.force);
 
-  Progress progress("preparing covers", result.count(PreparedFile::Status::kPrepared));
+  Progress progress("Preparing covers", result.count(PreparedFile::Status::kPrepared));
   parallel_for(inputs.size(), [&](std::size_t i) {
     PreparedFile& file = result.files[i];
     if (file.status != PreparedFile::Status::kPrepared) return;
@@ -146,7 +152,8 @@ PrepareResult prepare(const PrepareOptions& options) {
     try {
       cover = format.encode(shape_cover(file, options), settings);
     } catch (const Error& error) {
-      file = {.path = file.path, .status = PreparedFile::Status::kFailed, .reason = error.what()};
+      file = {
+          .path = file.path, .status = PreparedFile::Status::kFailed, .reason = cause_of(error)};
     }
     if (!cover.empty()) write_file(file.output, cover, options.force);
     progress.advance();

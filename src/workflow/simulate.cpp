@@ -11,6 +11,7 @@
 #include "stegpool/embed/simulator.h"
 #include "stegpool/image/jpeg.h"
 #include "stegpool/spread/strategies.h"
+#include "stegpool/workflow/single_output.h"
 
 namespace stegpool {
 namespace {
@@ -81,6 +82,15 @@ Bytes simulated_jpeg(SimulationJob& job, const SimulateOptions& options) {
   return file.changes > 0 ? encode_jpeg(image) : read_file(file.path);
 }
 
+std::vector<Path> simulation_outputs(std::span<const InputFile> inputs,
+                                     const SimulateOptions& options) {
+  if (!is_single_output(options.output, options.paths, ".jpg")) {
+    return outputs_below(options.output, inputs, options.force);
+  }
+  require_safe_outputs(inputs, {&options.output, 1}, options.force);
+  return {options.output};
+}
+
 std::vector<SimulationJob> plan_simulation(const SimulateOptions& options) {
   const std::vector<InputBag> bags = find_bags(options.paths, options.per_folder);
   std::vector<InputFile> inputs;
@@ -91,7 +101,7 @@ std::vector<SimulationJob> plan_simulation(const SimulateOptions& options) {
       jobs.push_back({.file = {.path = input.path, .bag = bag.name}});
     }
   }
-  const std::vector<Path> outputs = outputs_below(options.output, inputs, options.force);
+  const std::vector<Path> outputs = simulation_outputs(inputs, options);
   for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].file.output = outputs[i];
 
   Progress progress("Measuring covers", jobs.size());
