@@ -12,7 +12,7 @@ namespace stegpool {
 /// The payloads at which covers are scored.
 struct ScoreGrid {
   /// In bpc, rising, and without the zero that is always there. Dense where most shares fall.
-  std::vector<double> rates{0.005, 0.01, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2,
+  std::vector<double> rates{0.005, 0.01, 0.02, 0.04, 0.07, 0.1,  0.15, 0.2,
                             0.3,   0.4,  0.6,  0.8,  1.0,  1.25, 1.55};
   /// Independent embeddings at each rate. With one, draws between rates vary too little.
   std::size_t seeds = 2;

@@ -28,8 +28,9 @@ struct UnknownName {
   std::string_view name;
   bool Unknowns::*flag;
 };
-constexpr std::array<UnknownName, 3> kUnknownNames{
-    {{"strategy", &Unknowns::strategy}, {"payload", &Unknowns::payload}, {"size", &Unknowns::size}}};
+constexpr std::array<UnknownName, 3> kUnknownNames{{{"strategy", &Unknowns::strategy},
+                                                    {"payload", &Unknowns::payload},
+                                                    {"size", &Unknowns::size}}};
 
 ExperimentConfig paper_config() {
   ExperimentConfig config{.title = "Pooled steganalysis",
@@ -101,7 +102,8 @@ std::vector<SettingRule> rules_for(ExperimentConfig& config, double& learn_fract
       {"covers.learn", [&](S s) { learn_fraction = s.fraction(); }},
       list_rule("detector.names", config.detectors, [](S s) { return &learner(s.text()); }),
       {"detector.features", [&](S s) { detector.features = feature_set(s.text()).name; }},
-      {"detector.normalisation", [&](S s) { detector.normalisation = normalisation(s.text()).name; }},
+      {"detector.normalisation",
+       [&](S s) { detector.normalisation = normalisation(s.text()).name; }},
       list_rule("detector.payloads", detector.payloads, detector_payload),
       {"scores.mode", [&](S s) { config.exact = find_named(kScoreModes, "mode", s.text()).exact; }},
       list_rule("scores.payloads", config.table.grid.rates, grid_rate),
@@ -130,9 +132,9 @@ void check_payloads(const ExperimentConfig& config, const SettingsFile& file) {
   for (const Payload& payload : config.study.payloads) {
     if (payload.unit != Payload::Unit::kBpc) continue;
     const double most = greedy ? 1 : 1.58;
-    file.require(payload.amount <= most, {"bags.payloads"},
-                 fmt::format("{} does not fit: these strategies place at most {}bpc",
-                             payload.text(), most));
+    file.require(
+        payload.amount <= most, {"bags.payloads"},
+        fmt::format("{} does not fit: these strategies place at most {}bpc", payload.text(), most));
     const auto largest = static_cast<double>(config.study.sizes.back());
     const double needed = greedy ? std::min(1.0, payload.amount * largest) : payload.amount;
     file.require(config.exact || needed <= grid.back() * (1 + 1e-9),
@@ -144,9 +146,10 @@ void check_payloads(const ExperimentConfig& config, const SettingsFile& file) {
 }
 
 void check_study(const StudyOptions& study, const SettingsFile& file) {
-  file.require(study.pairs * study.sizes.back() <= kMaxImagesInBags, {"bags.pairs", "bags.sizes"},
-               fmt::format("pairs times the bag size may be at most {}; use fewer pairs and more runs",
-                           kMaxImagesInBags));
+  file.require(
+      study.pairs * study.sizes.back() <= kMaxImagesInBags, {"bags.pairs", "bags.sizes"},
+      fmt::format("pairs times the bag size may be at most {}; use fewer pairs and more runs",
+                  kMaxImagesInBags));
   file.require(std::ranges::count(study.sizes, study.shown_size) != 0, {"report.bag_size"},
                "choose one of bags.sizes");
   file.require(!study.unknown.strategy || study.strategies.size() > 1, {"poolers.unknown"},

@@ -95,8 +95,8 @@ double StudyResults::overall(std::size_t payload, std::size_t detector, std::siz
 
 std::vector<double> StudyResults::outputs(std::size_t payload, const Matchup& matchup,
                                           bool stego) const {
-  const auto size = static_cast<std::size_t>(std::ranges::find(options_.sizes, options_.shown_size) -
-                                             options_.sizes.begin());
+  const auto size = static_cast<std::size_t>(
+      std::ranges::find(options_.sizes, options_.shown_size) - options_.sizes.begin());
   const std::span<const float> both = trial(0, payload, size).outputs[matchup.index(options_)];
   const auto half = stego ? both.last(both.size() / 2) : both.first(both.size() / 2);
   return {half.begin(), half.end()};

@@ -61,10 +61,12 @@ class BagSource {
   }
 
  private:
-  std::vector<LabelledBags> score(const BagMembers& members, const Sender& sender, Seed seed) const {
+  std::vector<LabelledBags> score(const BagMembers& members, const Sender& sender,
+                                  Seed seed) const {
     const BagRates rates = spread_messages(table_, members, sender, seed.with("spread"));
     const Seed noise = seed.with("scores");
-    std::vector<ScoreBags> stego = exact_ ? exact_(members, rates, noise) : look_up(members, rates, noise);
+    std::vector<ScoreBags> stego =
+        exact_ ? exact_(members, rates, noise) : look_up(members, rates, noise);
     std::vector<LabelledBags> bags(stego.size());
     for (std::size_t d = 0; d < bags.size(); ++d) {
       bags[d] = {clean_scores(table_, members, d), std::move(stego[d])};
@@ -72,7 +74,8 @@ class BagSource {
     return bags;
   }
 
-  std::vector<ScoreBags> look_up(const BagMembers& members, const BagRates& rates, Seed seed) const {
+  std::vector<ScoreBags> look_up(const BagMembers& members, const BagRates& rates,
+                                 Seed seed) const {
     // The slack lets the default grid stand for images that are filled to capacity.
     const double most = std::ranges::max(rates.values());
     if (most > 1.03 * table_.grid().rates.back()) {

@@ -26,7 +26,8 @@ struct Matchup {
   std::size_t detector, pooler, strategy;
 
   std::size_t index(const StudyOptions& options) const {
-    return (detector * options.poolers.size() + pooler) * (options.strategies.size() + 1) + strategy;
+    return (detector * options.poolers.size() + pooler) * (options.strategies.size() + 1) +
+           strategy;
   }
   static std::size_t count(std::size_t detectors, const StudyOptions& options) {
     return Matchup{detectors, 0, 0}.index(options);

@@ -107,7 +107,10 @@ std::vector<double> fit_bend(std::span<const float> knots, std::span<const float
 class Booster {
  public:
   Booster(const TrainingSet& data, std::size_t subspace, Seed seed)
-      : data_(&data), random_(seed), residuals_(data.targets), columns_(data.rows.rows(), subspace) {
+      : data_(&data),
+        random_(seed),
+        residuals_(data.targets),
+        columns_(data.rows.rows(), subspace) {
     const auto fitted = std::span(residuals_).first(data.fitted);
     rounds_.subspace = subspace;
     rounds_.start =
@@ -177,7 +180,8 @@ class Booster {
       const std::size_t end = std::min(data_->fitted, begin + kBoostingPiece);
       std::pair sums{Matrix<float>(size, size, 0), std::vector<float>(size, 0)};
       add_gram<float>(block(begin, end), 1, sums.first);
-      add_weighted_rows<float>(block(begin, end), {&residuals_[begin], end - begin}, 1, sums.second);
+      add_weighted_rows<float>(block(begin, end), {&residuals_[begin], end - begin}, 1,
+                               sums.second);
       return sums;
     };
     parallel_in_order(divide_up(data_->fitted, kBoostingPiece), sum_piece,
@@ -188,7 +192,8 @@ class Booster {
                         }
                       });
     // The first term matters when rows are few. The second outweighs the Gram matrix's rounding.
-    const double penalty = 0.1 * static_cast<double>(size) + 1e-3 * static_cast<double>(data_->fitted);
+    const double penalty =
+        0.1 * static_cast<double>(size) + 1e-3 * static_cast<double>(data_->fitted);
     for (std::size_t i = 0; i < size; ++i) gram(i, i) += penalty;
     solve_positive(std::move(gram), solution);
     return {solution.begin(), solution.end()};
@@ -218,7 +223,8 @@ std::unique_ptr<Regressor> fit_boosting(const TrainingSet& data, Seed seed) {
   std::optional<Booster> best;
   for (const std::size_t size : kSubspaceSizes) {
     Booster trial(data, std::min(size, data.rows.cols()), seed.with(size));
-    for (std::size_t round = 0; round < kTrialRounds; ++round, progress.advance()) trial.add_round();
+    for (std::size_t round = 0; round < kTrialRounds; ++round, progress.advance())
+      trial.add_round();
     if (!best || trial.least_error() < best->least_error()) best = std::move(trial);
   }
   for (; !best->finished(); progress.advance()) best->add_round();

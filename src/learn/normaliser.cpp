@@ -96,7 +96,8 @@ void Normaliser::fit_moments(const Matrix<float>& values) {
       const double offset = sum[c - begin] / count;
       const double variance = squares[c - begin] / count - offset * offset;
       mean_[c] = static_cast<float>(values(0, c) + offset);
-      scale_[c] = variance > 1e-30 ? kStepsPerDeviation / std::sqrt(static_cast<float>(variance)) : 0;
+      scale_[c] =
+          variance > 1e-30 ? kStepsPerDeviation / std::sqrt(static_cast<float>(variance)) : 0;
     }
   });
 }

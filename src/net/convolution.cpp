@@ -1,6 +1,7 @@
 #include <cassert>
 #include <oneapi/dnnl/dnnl.hpp>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "stegpool/net/elementwise_kernel.h"
@@ -127,12 +128,26 @@ struct Geometry {
 
 constexpr auto kDirect = dnnl::algorithm::convolution_direct;
 
+/// oneDNN 2 takes an operation's arguments wrapped in a descriptor, and oneDNN 3 takes them bare.
+template <class Operation, class... Arguments>
+typename Operation::primitive_desc plan_of(const std::tuple<Arguments...>& arguments,
+                                           const auto&... hint) {
+  const auto make = [&](const auto&... each) -> typename Operation::primitive_desc {
+#if DNNL_VERSION_MAJOR >= 3
+    return {processor(), each..., hint..., own_scratch()};
+#else
+    return {typename Operation::desc(each...), own_scratch(), processor(), hint...};
+#endif
+  };
+  return std::apply(make, arguments);
+}
+
 struct ForwardPlan {
   explicit ForwardPlan(const Geometry& g)
-      : plan({dnnl::prop_kind::forward_training, kDirect, image_desc(g.in, g.type),
-              g.any_weights(g.type), g.bias(), image_desc(g.out, DataType::f32), g.strides, g.gaps,
-              g.before, g.after},
-             own_scratch(), processor()),
+      : plan(plan_of<dnnl::convolution_forward>(
+            std::tuple{dnnl::prop_kind::forward_training, kDirect, image_desc(g.in, g.type),
+                       g.any_weights(g.type), g.bias(), image_desc(g.out, DataType::f32), g.strides,
+                       g.gaps, g.before, g.after})),
         run(plan),
         input(image_desc(g.in, DataType::f32), plan.src_desc()),
         weights(g.stored_weights(), plan.weights_desc()) {}
@@ -144,9 +159,10 @@ struct ForwardPlan {
 
 struct WeightsPlan {
   WeightsPlan(const Geometry& g, const ForwardPlan& forward)
-      : plan({kDirect, image_desc(g.in, g.type), g.any_weights(DataType::f32),
-              image_desc(g.out, g.type), g.strides, g.gaps, g.before, g.after},
-             own_scratch(), processor(), forward.plan),
+      : plan(plan_of<dnnl::convolution_backward_weights>(
+            std::tuple{kDirect, image_desc(g.in, g.type), g.any_weights(DataType::f32),
+                       image_desc(g.out, g.type), g.strides, g.gaps, g.before, g.after},
+            forward.plan)),
         run(plan),
         gradient(plan.diff_weights_desc(), processor()),
         stored(plan.diff_weights_desc(), g.stored_weights()) {}
@@ -159,9 +175,10 @@ struct WeightsPlan {
 
 struct InputPlan {
   InputPlan(const Geometry& g, const ForwardPlan& forward)
-      : plan({kDirect, image_desc(g.in, DataType::f32), g.any_weights(g.type),
-              image_desc(g.out, g.type), g.strides, g.gaps, g.before, g.after},
-             own_scratch(), processor(), forward.plan),
+      : plan(plan_of<dnnl::convolution_backward_data>(
+            std::tuple{kDirect, image_desc(g.in, DataType::f32), g.any_weights(g.type),
+                       image_desc(g.out, g.type), g.strides, g.gaps, g.before, g.after},
+            forward.plan)),
         run(plan),
         weights(g.stored_weights(), plan.weights_desc()) {}
 

@@ -12,7 +12,8 @@
 namespace stegpool {
 
 /// A step of an experiment. Each needs all of those before it, and computes what the cache lacks of
-/// them. A scheduler therefore runs them in this order, with a job array for each that is divisible.
+/// them. A scheduler therefore runs them in this order, with a job array for each that is
+/// divisible.
 struct ExperimentStage {
   std::string_view name;
   bool divisible;
