@@ -27,7 +27,7 @@ struct CommonFlags {
 };
 
 /// What a command prints: `json` under --json, nothing under --quiet, and otherwise `text`.
-struct Outcome {
+struct Outcome {  // NOLINT(bugprone-exception-escape): destroying a Json may allocate
   Json json;
   std::string text;
   int status = 0;
