@@ -8,6 +8,7 @@ called through ctypes. That library needs the C++ runtime of GCC 13, which is ne
 import ctypes
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -68,6 +69,9 @@ def install_peer(folder: Path) -> Path:
 
 
 def rows(build: Path, data: Path | None) -> list[Row]:
+    if not shutil.which("micromamba"):
+        print("The trellis benchmark is skipped: its peer needs micromamba.")
+        return []
     peer_folder = build.resolve() / "bench/pystcstego"
     library = install_peer(peer_folder)
     peer_environment = {**os.environ, "LD_LIBRARY_PATH": str(peer_folder / "lib")}

@@ -50,12 +50,12 @@ inline std::vector<std::uint32_t> stored_indices(const TensorFile& file, const s
 
 /// The entry of a table of methods that the file names under `key`.
 template <class Table>
-const auto& stored_choice(const TensorFile& file, const std::string& key, const Table& table) {
+const auto& stored_choice(const TensorFile& file, std::string_view key, const Table& table) {
+  const std::string& name = file.text(std::string(key));
   for (const auto& entry : table) {
-    if (entry.name == file.text(key)) return entry;
+    if (entry.name == name) return entry;
   }
-  throw Error("'{}' is '{}', which this version does not know; upgrade stegpool", key,
-              file.text(key));
+  throw Error("'{}' is '{}', which this version does not know; upgrade stegpool", key, name);
 }
 
 }  // namespace stegpool
