@@ -1,11 +1,15 @@
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
+
+# A shell's background jobs ignore Ctrl-C, and would pass that on to the tests that send it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Program:

@@ -79,8 +79,9 @@ class BagSource {
     // The slack lets the default grid stand for images that are filled to capacity.
     const double most = std::ranges::max(rates.values());
     if (most > 1.03 * table_.grid().rates.back()) {
-      throw Error("an image carries {:.3g}bpc, but scores are tabulated up to {}bpc; extend them",
-                  most, table_.grid().rates.back());
+      throw Error(
+          "an image carries {:.3g}bpc, but scores are tabulated up to {}bpc; raise scores.payloads",
+          most, table_.grid().rates.back());
     }
     std::vector<ScoreBags> stego(table_.detectors());
     for (std::size_t d = 0; d < stego.size(); ++d) {
