@@ -22,12 +22,12 @@ def main() -> None:
         os.environ[f"{variable}_NUM_THREADS"] = "1"
     data = os.environ.get("STEGPOOL_TEST_DATA")
 
-    print(f"{'task':<58}{'stegpool':>11}  {'beside':<22}{'its time':>11}{'ratio':>9}")
+    print(f"{'task':<62}{'stegpool':>11}  {'beside':<22}{'its time':>11}{'ratio':>9}")
     for name in arguments.names or known:
         benchmark = importlib.import_module(name)
         for row in benchmark.rows(arguments.build.resolve(), Path(data) if data else None):
             print(
-                f"{row.task:<58}{readable(row.ours):>11}  {row.peer:<22}"
+                f"{row.task:<62}{readable(row.ours):>11}  {row.peer:<22}"
                 f"{readable(row.theirs):>11}{row.theirs / row.ours:>8.2f}x  {row.note}",
                 flush=True,
             )
