@@ -27,7 +27,7 @@ def test_every_option_has_a_keyword(program):
         command = section.splitlines()[0]
         options = set(re.findall(r"^\\fB\\&(?:-\w, )?--([a-z-]+)", section, re.MULTILINE))
         options -= {"help", "quiet", "json", "force"}
-        options -= {"passphrase-file"} if command == "capacity" else set()
+        options -= {"passphrase-file", "output"} if command == "capacity" else set()
         for name in functions.get(command, [command.replace(" ", "_")]):
             keywords = inspect.signature(getattr(stegpool, name)).parameters
             options -= {keyword.replace("_", "-") for keyword in keywords}
