@@ -34,6 +34,8 @@ sanitize: $(VENV)/ready
 	cmake -S . -B build/sanitize -G Ninja -DSTEGPOOL_TESTS=ON -DSTEGPOOL_SANITIZE=ON $(CMAKE_FLAGS)
 	cmake --build build/sanitize -j $(JOBS)
 	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 STEGPOOL_PROGRAM=build/sanitize/stegpool \
+	  STEGPOOL_TEST_DATA= $(VENV)/bin/pytest tests/cli -q -rs -n $(JOBS)
 
 CXX_FILES = $(shell git ls-files '*.cpp' '*.h')
 

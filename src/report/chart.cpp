@@ -20,7 +20,9 @@ constexpr double kLegendIndent = 48;
 double text_width(std::string_view text) {
   double width = 0;
   for (const char letter : clean_utf8(text)) {
-    if ((letter & 0xc0) != 0x80) width += letter >= 'A' && letter <= 'Z' ? 9.5 : 7.2;
+    if ((letter & 0xc0) == 0x80) continue;
+    const bool wide = std::string_view("mwMW%@").find(letter) != std::string_view::npos;
+    width += wide ? 13 : letter >= 'A' && letter <= 'Z' ? 10 : 8.3;
   }
   return width;
 }
