@@ -1,9 +1,9 @@
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
 
 #include "commands.h"
-#include "stegpool/core/buffer.h"
 #include "stegpool/core/interrupt.h"
 
 namespace stegpool::cli {
@@ -31,6 +31,13 @@ void stop_on_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+// Keeps small images' planes for the next image, as keep_freed_planes does, but with fixed limits:
+// large photos' planes would fragment the heap more with every photo.
+void bound_kept_memory() {
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 // `hide` holds each output open, and nameless, until all of them are whole.
 void allow_many_open_files() {
   rlimit limit{};
@@ -44,7 +51,7 @@ void allow_many_open_files() {
 
 int main(int argc, char** argv) {
   stegpool::cli::stop_on_signals();
-  stegpool::keep_freed_planes();
+  stegpool::cli::bound_kept_memory();
   stegpool::cli::allow_many_open_files();
   return stegpool::cli::run_program(argc, argv, stegpool::cli::add_commands);
 }
